@@ -2,10 +2,12 @@
 import { NEVER, of, Subject } from 'rxjs';
 import { buildParts } from '../dist/agent.js';
 import { createLogger } from '../dist/log.js';
+import { gatherRows } from '../dist/store/records/gather-rows.js';
 import { consolePipeline } from '../dist/streams/pipeline.js';
 
 export async function driveConsole({ config, database, graphId = '', span }) {
-  const parts = buildParts({ config, database, graphId, log: createLogger('error') });
+  const names = gatherRows(database, config);
+  const parts = buildParts({ config, database, names, graphId, log: createLogger('error') });
   await parts.duty.plan.loadOrKeep(span);
   const [ticks$, speech$] = [new Subject(), new Subject()];
   const messages = [];

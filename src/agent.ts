@@ -11,7 +11,9 @@ import type { CommandDelivery } from './messages/command.js';
 import type { ConsoleMessage, DeliveryCounts } from './messages/console.js';
 import { FaultList } from './messages/faults.js';
 import { consoleTopic, type Publication } from './messages/topics.js';
+import type { Names } from './models/names.js';
 import { MS_PER_SECOND } from './models/time.js';
+import type { Brokers } from './mqtt/broker-link.js';
 import { Delivery } from './mqtt/delivery.js';
 import { startQueryService } from './mqtt/queries/service.js';
 import { RecordSync } from './mqtt/record-sync.js';
@@ -32,7 +34,6 @@ import { People } from './site/people/people.js';
 import { Answerer } from './site/queries/answerer.js';
 import type { Database } from './store/database.js';
 import { startDataCare } from './store/records/data-care.js';
-import { gatherRows } from './store/records/gather-rows.js';
 import { openStores, type Stores } from './store/stores.js';
 import { keepDutyShared } from './streams/keep-duty-shared.js';
 import { type ConsoleInputs, consolePipeline, type Desk } from './streams/pipeline.js';
@@ -63,6 +64,11 @@ export interface Addresses {
   readonly boardUrl?: string;
 }
 
+export interface Connected extends Addresses {
+  /** True until the operators' records have been read, or no broker can be reached. */
+  readonly isAwaitingRecords: () => boolean;
+}
+
 /** What an agent's consoles share. */
 export interface SharedParts {
   readonly stores: Stores;
@@ -77,6 +83,8 @@ export interface SharedParts {
 export interface Foundations {
   readonly config: Config;
   readonly database: Database;
+  /** From `gatherRows`, which must have filed the stored rows under them. */
+  readonly names: Names;
   /** Names the encoder. */
   readonly graphId: string;
   readonly log: Logger;
@@ -84,9 +92,9 @@ export interface Foundations {
   readonly keepAlarm?: (event: AlarmEvent) => void;
 }
 
-/** Builds the parts and gives each its slice. Stored rows take the config's ids; nothing is started or deleted. */
-export function buildParts({ config, database, graphId, log, keepAlarm = () => {} }: Foundations): SharedParts {
-  const stores = openStores(database, graphId, config, gatherRows(database, config));
+/** Builds the parts and gives each its slice. Nothing is started or written. */
+export function buildParts({ config, database, names, graphId, log, keepAlarm = () => {} }: Foundations): SharedParts {
+  const stores = openStores(database, graphId, config, names);
   const { actions, blocks, levels, listening, models, presence, records, rosters, signIns, sleeps, upsets, voices } =
     stores;
   const faults = new FaultList(log);
@@ -124,7 +132,6 @@ export class Agent {
   private readonly commands$ = new Subject<CommandDelivery>();
   private readonly services: { stop(): Promise<void> }[] = [];
   private delivery: Delivery | undefined;
-  private isAwaitingRecords = (): boolean => false;
   private readonly embedder: Embedder;
   private readonly embedding = new Set<Promise<EmbedResult>>();
   private encoder$: Observable<EmbedderStatus> = NEVER;
@@ -132,6 +139,7 @@ export class Agent {
   constructor(
     private readonly config: Config,
     readonly database: Database,
+    names: Names,
     private readonly log: Logger,
   ) {
     this.embedder = new Embedder({
@@ -140,7 +148,7 @@ export class Agent {
       model: modelOf(config.encoder),
     });
     const keepAlarm = (payload: AlarmEvent): void => this.delivery?.keep({ kind: 'alarm', payload });
-    this.parts = buildParts({ config, database, graphId: this.embedder.graphId, log, keepAlarm });
+    this.parts = buildParts({ config, database, names, graphId: this.embedder.graphId, log, keepAlarm });
   }
 
   get retraining(): RetrainingParts {
@@ -157,16 +165,11 @@ export class Agent {
   }
 
   /** Starts all that goes through the broker: delivery, commands, operators' records, queries and the pages. */
-  async connect(now: () => number, pages: PageOptions = {}): Promise<Addresses> {
+  async connect(now: () => number, pages: PageOptions = {}): Promise<Connected> {
     const { config, database, log, services, messages$ } = this;
-    const { duty, faults, people, alarms, learning } = this.parts;
-    const { records } = duty;
-    this.subscriptions.add(records.changes$.subscribe((change) => obeyInMemory({ ...duty, people, alarms }, change)));
-    const care = startDataCare({ ...config, database, records, log });
-    services.push(care);
-    this.subscriptions.add(interval(MS_PER_SECOND).subscribe(() => faults.set('erasure', care.problem)));
-    const onCommand = (command: CommandDelivery): void => this.commands$.next(command);
-    const delivery = await Delivery.open({ config, database, faults, log, onCommand });
+    const { duty, faults } = this.parts;
+    this.obeyRemovals();
+    const delivery = await Delivery.open({ config, database, faults, log, onCommand: this.submit });
     services.push(delivery);
     this.delivery = delivery;
     this.subscriptions.add(messages$.subscribe((message) => delivery.publish(message)));
@@ -176,24 +179,13 @@ export class Agent {
       site: config.site.id,
       clientName: config.agentId,
       brokers,
-      store: records,
+      store: duty.records,
       people: () => duty.plan.knownIds(),
       log,
     });
-    let boardUrl: string | undefined;
-    if (config.web) {
-      const { startWeb } = await import('./web/server.js');
-      const ownConsoles = { ids: config.consoles.map(({ id }) => id), submit: onCommand, messages$ };
-      const knows = (operator: string): boolean => duty.plan.knows(duty.plan.spelling(operator));
-      const parts = { brokers, database, records, isShared: sync.isShared, ownConsoles, knows, log, now };
-      const web = await startWeb({ ...config, ...pages, ...parts, settings: config.web });
-      services.push(web);
-      boardUrl = web.url;
-    }
-    const answerer = new Answerer({ ...duty, database, people, faults, learning }, now);
-    this.subscriptions.add(messages$.subscribe((message) => answerer.note(message)));
-    this.subscriptions.add(interval(SAVE_HISTORY_EVERY_MS).subscribe(() => answerer.history.save()));
-    services.push(sync, { stop: async () => answerer.history.save() });
+    const boardUrl = await this.servePages(brokers, sync, now, pages);
+    services.push(sync);
+    const answerer = this.startAnswerer(now);
     this.subscriptions.add(recordsProblem(sync, faults).subscribe((problem) => faults.set('records', problem)));
     const consoles$ = config.roster ? siteConsoles(config, brokers, log) : NEVER;
     this.subscriptions.add(
@@ -210,21 +202,21 @@ export class Agent {
       delivery.release();
     });
     sync.start();
-    this.isAwaitingRecords = () => !sync.hasRead && !sync.isUnreachable;
-    await waitFor(() => !this.isAwaitingRecords(), QUIET_WAIT_MS);
+    const isAwaitingRecords = (): boolean => !sync.hasRead && !sync.isUnreachable;
+    await waitFor(() => !isAwaitingRecords(), QUIET_WAIT_MS);
     delivery.start();
-    return { brokerUrl: delivery.url, boardUrl };
+    return { brokerUrl: delivery.url, boardUrl, isAwaitingRecords };
   }
 
   /** Resolves once the operators' records have been read, or no broker can be reached. Meanwhile health says so. */
-  async awaitRecords(signal: AbortSignal): Promise<void> {
-    if (!this.isAwaitingRecords()) return;
+  async awaitRecords({ isAwaitingRecords }: Connected, signal: AbortSignal): Promise<void> {
+    if (!isAwaitingRecords()) return;
     const { faults, desk } = this.parts;
     faults.set('waiting', WAITING);
     const waiting = this.config.consoles.map((console) =>
       this.publish(waitingPipeline(desk(console).state, this.commandsFor(console), this.deliveryCounts)),
     );
-    await waitFor(() => !this.isAwaitingRecords() || signal.aborted, Infinity);
+    await waitFor(() => !isAwaitingRecords() || signal.aborted, Infinity);
     for (const subscription of waiting) subscription.unsubscribe();
     faults.set('waiting', undefined);
   }
@@ -264,6 +256,49 @@ export class Agent {
     this.embedding.add(result);
     return result.finally(() => this.embedding.delete(result));
   }
+
+  /** Carries out erasures and withdrawals, in memory and on the disk. */
+  private obeyRemovals(): void {
+    const { config, database, log, services } = this;
+    const { duty, faults, people, alarms } = this.parts;
+    const { records } = duty;
+    this.subscriptions.add(records.changes$.subscribe((change) => obeyInMemory({ ...duty, people, alarms }, change)));
+    const care = startDataCare({ ...config, database, records, log });
+    services.push(care);
+    this.subscriptions.add(interval(MS_PER_SECOND).subscribe(() => faults.set('erasure', care.problem)));
+  }
+
+  /** Resolves to the board's address, if the config asks for pages. */
+  private async servePages(
+    brokers: Brokers,
+    { isShared }: RecordSync,
+    now: () => number,
+    pages: PageOptions,
+  ): Promise<string | undefined> {
+    const { config, database, log, messages$ } = this;
+    if (!config.web) return undefined;
+    const { plan, records } = this.parts.duty;
+    const { startWeb } = await import('./web/server.js');
+    const ownConsoles = { ids: config.consoles.map(({ id }) => id), submit: this.submit, messages$ };
+    const knows = (operator: string): boolean => plan.knows(plan.spelling(operator));
+    const parts = { brokers, database, records, isShared, ownConsoles, knows, log, now };
+    const web = await startWeb({ ...config, ...pages, ...parts, settings: config.web });
+    this.services.push(web);
+    return web.url;
+  }
+
+  /** Keeps the history that queries are answered from. */
+  private startAnswerer(now: () => number): Answerer {
+    const { database, services, messages$ } = this;
+    const { duty, faults, people, learning } = this.parts;
+    const answerer = new Answerer({ ...duty, database, people, faults, learning }, now);
+    this.subscriptions.add(messages$.subscribe((message) => answerer.note(message)));
+    this.subscriptions.add(interval(SAVE_HISTORY_EVERY_MS).subscribe(() => answerer.history.save()));
+    services.push({ stop: async () => answerer.history.save() });
+    return answerer;
+  }
+
+  private readonly submit = (command: CommandDelivery): void => this.commands$.next(command);
 
   private readonly deliveryCounts = (): DeliveryCounts => this.delivery?.counts() ?? NOTHING_TO_DELIVER;
 

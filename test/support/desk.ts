@@ -6,6 +6,7 @@ import { buildParts } from '../../src/agent.js';
 import { makeConfig } from '../../src/config/load-config.js';
 import { obeyInMemory } from '../../src/site/housekeeping.js';
 import { Database } from '../../src/store/database.js';
+import { gatherRows } from '../../src/store/records/gather-rows.js';
 import { detectSpeech } from '../../src/streams/operators/detect-speech.js';
 import { consolePipeline } from '../../src/streams/pipeline.js';
 import { scratchFolder } from './folders.js';
@@ -48,7 +49,8 @@ export async function openSite(settings = {}, files: Record<string, string> = {}
     open = false;
   };
   onTestFinished(close);
-  const parts = buildParts({ config, database, graphId: 'test', log: silentLog });
+  const names = gatherRows(database, config);
+  const parts = buildParts({ config, database, names, graphId: 'test', log: silentLog });
   const site = { ...parts, ...parts.stores, ...parts.duty, database, log: silentLog };
   const span = { startMs: at('04 00:00'), endMs: at('06 00:00') };
   await site.plan.loadOrKeep(span);

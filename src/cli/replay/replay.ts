@@ -4,6 +4,7 @@ import type { Config } from '../../config/schema.js';
 import type { Logger } from '../../log.js';
 import { MS_PER_DAY } from '../../models/time.js';
 import { Database } from '../../store/database.js';
+import { gatherRows } from '../../store/records/gather-rows.js';
 import { copyOfState } from '../../store/records/state-copy.js';
 import { rewind } from '../../store/rewind.js';
 import { type PlayOptions, play } from '../../streams/replay/play.js';
@@ -26,7 +27,7 @@ export async function replay(config: Config, recordings: readonly Recording[], o
   const database = options.stateDir ? copyOfState({ ...config, stateDir: options.stateDir }) : Database.throwaway();
   let nowMs = Math.min(...recordings.map(({ startMs }) => startMs));
   rewind(database, nowMs);
-  const agent = new Agent(unshed, database, options.log);
+  const agent = new Agent(unshed, database, gatherRows(database, config), options.log);
   try {
     await agent.parts.duty.plan.load({
       startMs: nowMs,

@@ -9,6 +9,7 @@ import { ClockGuard } from '../../site/clock-guard.js';
 import { forgetOld } from '../../site/housekeeping.js';
 import { startRetraining } from '../../site/learning/retraining.js';
 import { Database } from '../../store/database.js';
+import { gatherRows } from '../../store/records/gather-rows.js';
 import { wallClock } from '../../streams/clocks.js';
 import { keepPlanFresh } from '../../streams/keep-plan-fresh.js';
 import { liveInputs, recordingStartMs } from '../../streams/live-inputs.js';
@@ -25,7 +26,7 @@ export async function serve(
   // Keeps V8's young heap at 2 MB. It would grow to 32 MB or more, for no gain in speed.
   setFlagsFromString('--semi-space-growth-factor=1');
   const database = borrowed ?? Database.open(config.stateDir);
-  const agent = new Agent(config, database, log);
+  const agent = new Agent(config, database, gatherRows(database, config), log);
   const { subscriptions } = agent;
   const { duty, faults } = agent.parts;
   try {
@@ -33,11 +34,12 @@ export async function serve(
     const now = (): number => span().endMs;
     await duty.plan.loadOrKeep(span());
     if (signal.aborted) return;
-    const { brokerUrl, boardUrl } = await agent.connect(now);
+    const connected = await agent.connect(now);
+    const { brokerUrl, boardUrl } = connected;
     if (boardUrl) log.info({ url: boardUrl }, 'Serving the board');
     subscriptions.add(agent.messages$.subscribe(onMessage));
     subscriptions.add(keepPlanFresh({ config, plan: duty.plan, faults }, span).subscribe());
-    await agent.awaitRecords(signal);
+    await agent.awaitRecords(connected, signal);
     if (signal.aborted) return;
     agent.own(startRetraining(agent.retraining, now));
     void agent.startEncoder();

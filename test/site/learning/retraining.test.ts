@@ -176,7 +176,14 @@ describe('retraining', () => {
     const { site } = await siteWithHistory();
     await new Retrainer(site).retrain(NOW_MS);
     const inForceWith = (operators) =>
-      Object.keys(buildParts({ ...site, config: { ...site.config, operators }, graphId: 'test' }).stores.models.all());
+      Object.keys(
+        buildParts({
+          ...site,
+          names: site.records.names,
+          config: { ...site.config, operators },
+          graphId: 'test',
+        }).stores.models.all(),
+      );
     expect(inForceWith(site.config.operators.filter(({ id }) => id !== 'op-17'))).toEqual([]);
     expect(inForceWith(site.config.operators)).toEqual(['sleepiness']);
   });
