@@ -32,6 +32,10 @@ export const rosterSettingsSchema = z
         timezone: title('the time zone of a duty away from the site'),
         status: title('whether the shift is worked'),
         coveredBy: title('who works the shift instead'),
+        name: title("the person's display name"),
+        crew: title('their crew'),
+        consoles: title('the consoles that they are qualified for'),
+        until: title('their last day at the site'),
       })
       .optional()
       .describe('Column titles that are not recognised by themselves.'),

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { durationMs, parsedText, topicId } from '../files/fields.js';
+import { calendarDay, displayName, durationMs, parsedText, topicId } from '../files/fields.js';
+import { formatDay } from '../files/tables/zone-clock.js';
 import { parseTimezone } from '../files/time-text.js';
+import { MOST_QUALIFICATIONS } from '../models/directory.js';
 import { DEFAULT_SCHEDULE_MODEL, SCHEDULE_MODEL_NAMES } from '../models/schedule/catalogue.js';
 import { CHRONOTYPES } from '../models/schedule/profile.js';
 import { alarmsSchema, commandsSchema } from './alarm-schema.js';
@@ -38,17 +40,30 @@ const habits = {
 
 const operatorSchema = z.strictObject({
   id: operatorId.describe('It is published, so prefer a pseudonym such as op-17.'),
+  name: displayName.optional().describe('What pages and reports call them. SCADA topics keep the id.'),
   aliases: z
     .array(operatorId)
     .max(20)
     .default([])
     .describe('Other ids of this person, in rosters, logs, accounts, commands and what is stored.'),
+  crew: displayName.optional().describe('Their crew, such as A.'),
+  consoles: z
+    .array(displayName)
+    .max(MOST_QUALIFICATIONS)
+    .optional()
+    .describe('The consoles that they are qualified for. Left out, they may be offered as cover for any.'),
+  until: calendarDay
+    .transform(formatDay)
+    .optional()
+    .describe('Their last day at the site, such as 2027-06-30. They are not offered as cover after it.'),
   voice: z.boolean().default(false).describe('True once this person has agreed to voice analysis.'),
   ...habits,
 });
 
 const consoleSchema = z.strictObject({
   id: topicId.describe('Names the console in its topics, such as desk-1.'),
+  name: displayName.optional().describe('What pages and reports call it, such as Delayed coker 1.'),
+  area: displayName.optional().describe('The part of the site that it belongs to, such as North.'),
   operator: operatorId.optional().describe('Who uses this console. Leave it out to take that from the roster.'),
   audio: audioSchema.optional(),
   modelFile: modelFileSchema.describe('A model from "midwatch train", to score this console with.'),
@@ -91,7 +106,11 @@ export const configSchema = z.strictObject({
     })
     .prefault({})
     .describe('The schedule model, and the habits assumed for operators who have none of their own.'),
-  operators: z.array(operatorSchema).max(5000).default([]).describe('Voice is analysed only for those listed so.'),
+  operators: z
+    .array(operatorSchema)
+    .max(5000)
+    .default([])
+    .describe("People's details. Voice is analysed only for those listed so."),
   consoles: z.array(consoleSchema).min(1).max(1000).describe('One item for each position, such as "- id: desk-1".'),
   hours: hoursSettingsSchema.optional(),
   levels: levelsSchema.prefault({}),

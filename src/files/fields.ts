@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../errors.js';
+import { LONGEST_NAME } from '../models/directory.js';
+import { dayOf, parseWrittenDate } from './tables/date-text.js';
 import { parseDurationMs } from './time-text.js';
 
 /** Text that `parse` turns into a value. Its InputError becomes the problem on that line. */
@@ -29,5 +31,21 @@ export const topicId = z
     /^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,63}$/u,
     'must be 1 to 64 letters, digits, spaces, ".", "_" or "-", because it becomes part of a topic.',
   );
+
+/** Text that people read in place of an id. */
+export const displayName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(LONGEST_NAME)
+  .regex(/^\P{Cc}*$/u, 'must be one line of text.');
+
+/** Gives the wall time at which the date begins. */
+export const calendarDay = z.string().transform((text, context) => {
+  const date = parseWrittenDate(text.trim());
+  const dayMs = date?.rest === '' && date.readings.dmy === date.readings.mdy ? dayOf(date, 'dmy') : undefined;
+  if (dayMs === undefined) context.addIssue({ code: 'custom', message: 'is not a date. Write it like 2027-01-05.' });
+  return dayMs ?? z.NEVER;
+});
 
 export const port = z.int().min(1).max(65_535);

@@ -18,6 +18,7 @@ import { findTable, isBlank, NO_ROWS, type Table, type TableShape } from '../fil
 import { TimeCells, type WrittenTime } from '../files/tables/time-cells.js';
 import { OffsetClock, wallDayOf, type ZoneClock } from '../files/tables/zone-clock.js';
 import { type Interval, MS_PER_DAY, MS_PER_MINUTE } from '../models/time.js';
+import { mappedPersonTitles, PersonColumns } from './person-columns.js';
 import type { RosterDraft } from './roster-draft.js';
 import { idIn, operatorOf, rowInterval, TIME_COLUMNS } from './row-interval.js';
 import { type Status, statusReader } from './statuses.js';
@@ -37,7 +38,7 @@ const timesFirst = (cells: readonly string[]): number => Number(!holdsCounts(cel
 export const listShape = ({ columns, ignoreColumns }: RosterSettings): TableShape<Column> => ({
   columns: ROSTER_TITLES,
   mapped: columns,
-  ignored: ignoreColumns,
+  ignored: [...(ignoreColumns ?? []), ...mappedPersonTitles(columns)],
   fits: {
     start: timesFirst,
     end: timesFirst,
@@ -79,10 +80,15 @@ function findList(sheet: Sheet, settings: RosterSettings, { problems }: RosterDr
 export function readList(sheet: Sheet, settings: RosterSettings, codes: ShiftCodes, draft: RosterDraft): boolean {
   const table = findList(sheet, settings, draft);
   if (table === undefined) return false;
-  draft.onRead(table.reading);
-  const header = table.headings.at(-1) ?? {};
+  const header = table.headings.at(-1) ?? { line: 1, cells: [] };
+  const mapped = mappedPersonTitles(settings.columns).map(titleKey);
+  const spare = header.cells.map((title, column) =>
+    table.otherColumns.includes(column) || mapped.includes(titleKey(title)) ? title : '',
+  );
+  const people = new PersonColumns(spare, [...table.headings, ...table.rows], settings);
+  draft.onRead(table.reading(people.uses));
   for (const [name, title] of Object.entries(settings.columns ?? {})) {
-    if (!title || table.title(name as Column) || ABSENCE_SHEET.test(sheet.name ?? '')) continue;
+    if (!title || table.title(name as Column) || people.uses[name] || ABSENCE_SHEET.test(sheet.name ?? '')) continue;
     draft.problems.add(header, `No column is called ${quoted(title)}. Correct roster.columns.${name} in the config.`);
   }
   if (table.rows.length === 0 && sheet.name === undefined) draft.problems.add(header, NO_ROWS);
@@ -94,7 +100,8 @@ export function readList(sheet: Sheet, settings: RosterSettings, codes: ShiftCod
     );
   }
   const list = new ShiftList(table, sheet.name ?? '', settings, codes, draft);
-  for (const row of table.rows) draft.problems.attempt(row, () => list.readRow(row));
+  for (const row of table.rows)
+    draft.problems.attempt(row, () => draft.describe(list.readRow(row), people.detailsIn(row)));
   return true;
 }
 
@@ -136,7 +143,8 @@ class ShiftList {
     this.#isAbsenceSheet = ABSENCE_SHEET.test(sheetName) && !/shift|roster|rota|duty/i.test(sheetName);
   }
 
-  readRow(row: Row): void {
+  /** Gives whom the row is about. */
+  readRow(row: Row): string {
     const { table, draft, settings } = this;
     const status = this.#statusOf(table.cell(row, 'status'));
     const isOpen = status === 'open' || saysYes(table.cell(row, 'open')) || OPEN_SHEET.test(this.sheetName);
@@ -151,7 +159,7 @@ class ShiftList {
       const [firstMs = 0, lastMs] = [period.startMs, period.endMs - 1].map((ms) => wallDayOf(draft.clock.wallOf(ms)));
       // A sheet of absences adds to the shifts, and is no other version of them.
       draft.listDaysOff(this.#isAbsenceSheet ? { line: row.line } : row, operator, firstMs, lastMs);
-      if (!cover || this.#isAbsenceSheet) return;
+      if (!cover || this.#isAbsenceSheet) return operator;
     }
     if (status === 'swapped' && !cover) {
       throw new InputError(
@@ -178,6 +186,7 @@ class ShiftList {
     if (kept.length === 0 || cover) draft.listDaysOff(row, operator, dayMs, coded?.lastMs);
     const codedAbsence = status === 'dropped' ? undefined : absenceOf(coded?.duties);
     if (codedAbsence) draft.addAbsence(operator, codedAbsence, draft.wholeDays(dayMs, coded?.lastMs));
+    return operator;
   }
 
   /** Whoever works the shift in the operator's place. */

@@ -71,7 +71,7 @@ export async function readLog<Name extends string, Entry>(
     }
     const owner = table.title('operator') ? undefined : settings.operator;
     if (!table.title('operator') && !owner) throw fileProblem(settings.file, WHOSE, header?.line);
-    onRead?.(settings === logSettings ? table.reading : `${parse(settings.file).base}: ${table.reading}`);
+    onRead?.(settings === logSettings ? table.reading() : `${parse(settings.file).base}: ${table.reading()}`);
     const readRow = rowReader(table, settings, zones);
     const usual = usualSpellings(table.rows.map((row) => table.cell(row, 'operator')));
     const asBefore = speller(log.keys());

@@ -24,6 +24,8 @@ export function respellRoster(roster: Roster, config: KnownIds, earlier: readonl
     ...roster,
     shifts,
     absences: roster.absences?.map((absence) => ({ ...absence, operator: operatorId(absence.operator) })),
+    openShifts: roster.openShifts?.map((open) => ({ ...open, console: open.console && consoleId(open.console) })),
+    people: roster.people?.map((person) => ({ ...person, id: operatorId(person.id) })),
     operators: roster.operators.map(operatorId),
     newcomers: roster.newcomers?.map(operatorId),
   };

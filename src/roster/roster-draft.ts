@@ -1,8 +1,9 @@
 import { InputError } from '../errors.js';
 import { fileProblem, type Place, ProblemList, quoted } from '../files/tables/problem-list.js';
 import type { AbsenceKind } from '../files/tables/shift-codes.js';
-import { formatWall, type WallClock, wallDayOf, type ZoneClock } from '../files/tables/zone-clock.js';
+import { formatDay, formatWall, type WallClock, wallDayOf, type ZoneClock } from '../files/tables/zone-clock.js';
 import { ZoneNames } from '../files/tables/zone-names.js';
+import { firstDetails, type PersonDetails } from '../models/directory.js';
 import { byText, consoleKey, Names, PersonMap, usualSpellings } from '../models/names.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals } from '../models/time.js';
 import { joinAbsences } from './absences.js';
@@ -40,6 +41,7 @@ export class RosterDraft {
   /** From the first day to the last for which duty is planned, whatever leave is booked outside them. */
   readonly #planned: ListedDays = { firstMs: Infinity, lastMs: -Infinity };
   readonly #firstMentions = new Map<string, Place>();
+  readonly #details = new PersonMap<PersonDetails>();
 
   constructor(
     readonly file: string,
@@ -102,6 +104,13 @@ export class RosterDraft {
       this.#absences.push({ operator: this.names.spell(operator), kind, startMs, endMs });
   }
 
+  /** People change crews, so a later row wins. An empty cell says nothing. */
+  describe(operator: string, details: PersonDetails): void {
+    if (!Object.values(details).some(Boolean)) return;
+    const id = this.names.spell(operator);
+    this.#details.set(id, firstDetails([details, this.#details.get(id)]));
+  }
+
   /** Whether a sheet that has been read names this person. */
   lists(id: string): boolean {
     return this.#listed.has(this.names.spell(id));
@@ -150,7 +159,8 @@ export class RosterDraft {
       .filter(({ shift }) => isVacancy(shift.operator))
       .map(({ shift: { startMs, endMs, console } }) => ({ startMs, endMs, ...(console && { console }) }))
       .sort((a, b) => a.startMs - b.startMs);
-    return { shifts, absences, openShifts, operators, newcomers, coverage, warnings: this.warnings.list() };
+    const people = operators.flatMap((id) => (this.#details.has(id) ? { id, ...this.#details.get(id) } : []));
+    return { shifts, absences, openShifts, operators, people, newcomers, coverage, warnings: this.warnings.list() };
   }
 
   /** It may be a call-out, so it stands. */
@@ -279,7 +289,7 @@ export class RosterDraft {
           continue;
         this.problems.add(
           place,
-          `The sheet ${quoted(sheet ?? '')} also lists ${quoted(shift.operator)} around ${formatWall(startDayMs).slice(0, 10)}, without this shift. Hide the sheet that does not apply, or set roster.sheet in the config.`,
+          `The sheet ${quoted(sheet ?? '')} also lists ${quoted(shift.operator)} around ${formatDay(startDayMs)}, without this shift. Hide the sheet that does not apply, or set roster.sheet in the config.`,
         );
         return;
       }

@@ -1,5 +1,6 @@
 import type { Problem } from '../errors.js';
 import type { AbsenceKind } from '../files/tables/shift-codes.js';
+import type { Listed, PersonDetails } from '../models/directory.js';
 import type { Names } from '../models/names.js';
 import type { Interval } from '../models/time.js';
 
@@ -27,6 +28,8 @@ export interface Roster {
   readonly openShifts?: readonly OpenShift[];
   /** Everyone the roster names, also those with only days off. */
   readonly operators: readonly string[];
+  /** Those of whom it gives a name, a crew, consoles or a leaving date. */
+  readonly people?: readonly Listed<PersonDetails>[];
   /** Those who turn up after the roster has begun. What they worked before their first shift is not known. */
   readonly newcomers?: readonly string[];
   /**

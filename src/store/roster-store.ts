@@ -4,6 +4,15 @@ import type { Database } from './database.js';
 
 type ShiftRow = Interval & { operator: string; console: string | null; timezone: string | null };
 
+const TABLES = [
+  'rostered_shifts',
+  'rostered_absences',
+  'rostered_operators',
+  'rostered_people',
+  'open_shifts',
+  'roster_coverage',
+];
+
 /** The last good roster, with the shifts already worked under earlier ones. */
 export class RosterStore {
   constructor(private readonly database: Database) {}
@@ -23,9 +32,17 @@ export class RosterStore {
     const absences = this.database.all<Absence>(
       'SELECT operator, kind, start_ms AS startMs, end_ms AS endMs FROM rostered_absences ORDER BY start_ms',
     );
+    const openShifts = this.database
+      .all<ShiftRow>('SELECT console, start_ms AS startMs, end_ms AS endMs FROM open_shifts ORDER BY start_ms')
+      .map(({ console, startMs, endMs }) => ({ startMs, endMs, console: console ?? undefined }));
+    const people = this.database
+      .all<{ id: string; details: string }>('SELECT operator AS id, details FROM rostered_people')
+      .map(({ id, details }) => ({ id, ...JSON.parse(details) }));
     return {
       shifts,
       absences,
+      openShifts,
+      people,
       coverage,
       operators: operators.map(({ operator }) => operator),
       newcomers,
@@ -33,11 +50,10 @@ export class RosterStore {
     };
   }
 
-  save({ shifts, absences = [], operators, newcomers = [], coverage }: Roster): void {
+  save({ shifts, absences = [], openShifts = [], people = [], operators, newcomers = [], coverage }: Roster): void {
     const { database } = this;
     database.transaction(() => {
-      for (const table of ['rostered_shifts', 'rostered_absences', 'rostered_operators', 'roster_coverage'])
-        database.write(`DELETE FROM ${table}`);
+      for (const table of TABLES) database.write(`DELETE FROM ${table}`);
       for (const { operator, console = null, timezone = null, startMs, endMs } of shifts) {
         database.write(
           'INSERT INTO rostered_shifts VALUES (?, ?, ?, ?, ?)',
@@ -50,6 +66,10 @@ export class RosterStore {
       }
       for (const { operator, kind, startMs, endMs } of absences)
         database.write('INSERT INTO rostered_absences VALUES (?, ?, ?, ?)', operator, kind, startMs, endMs);
+      for (const { console = null, startMs, endMs } of openShifts)
+        database.write('INSERT INTO open_shifts VALUES (?, ?, ?)', console, startMs, endMs);
+      for (const { id, ...details } of people)
+        database.write('INSERT INTO rostered_people VALUES (?, ?)', id, JSON.stringify(details));
       for (const operator of operators)
         database.write('INSERT INTO rostered_operators VALUES (?, ?)', operator, Number(newcomers.includes(operator)));
       database.write('INSERT INTO roster_coverage VALUES (?, ?)', coverage.startMs, coverage.endMs);

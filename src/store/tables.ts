@@ -50,6 +50,8 @@ export const MIGRATIONS: readonly string[] = [
     operator TEXT NOT NULL, kind TEXT NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL
   ) STRICT;
   ALTER TABLE rostered_operators ADD COLUMN is_new INTEGER NOT NULL DEFAULT 0;
+  CREATE TABLE rostered_people (operator TEXT PRIMARY KEY, details TEXT NOT NULL) STRICT;
+  CREATE TABLE open_shifts (console TEXT, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL) STRICT;
   ${CONFIG_EDIT_TABLES}
   UPDATE voice_windows SET measures = '{"unscored":"rejected"}' WHERE measures ->> '$.droppedFor' NOT NULL;
   `,

@@ -66,6 +66,17 @@ export const ROSTER_TITLES = {
   overtime: titles('overtime, overtime hours, ot, ot hours, ot hrs, extra hours, holdover, überstunden'),
 };
 
+/** What a roster may say of a person. These choose among the columns that are left. */
+export const PERSON_TITLES = {
+  name: titles(
+    'display name, full name, operator name, employee name, staff name, controller name, name, nom, nombre, naam, ' +
+      'employee, controller, dispatcher, staff member, team member, mitarbeiter, last name, surname, family name, nachname',
+  ),
+  crew: titles('crew, crew name, shift crew, team, team name, shift team, watch, schichtgruppe, équipe, ploeg'),
+  consoles: titles('qualified consoles, consoles, qualified for, qualified on, qualified desks, qualified positions'),
+  until: titles('leaving date, last day of work, last working day, termination date, employed until, austritt, until'),
+};
+
 export const SLEEP_TITLES = {
   operator: OPERATOR_TITLES,
   start: titles(

@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { type DateOrder, dayOf, hasYear, parseWrittenDate, type WrittenDate } from './date-text.js';
 import { quoted } from './problem-list.js';
-import { formatWall } from './zone-clock.js';
+import { formatDay } from './zone-clock.js';
 
 const REMEDY =
   'Write dates like 2027-01-05, put dd/mm/yyyy or mm/dd/yyyy in brackets after the column title, or set dateOrder to dmy or mdy in the config.';
@@ -10,8 +10,6 @@ interface Example {
   readonly text: string;
   readonly date: WrittenDate;
 }
-
-const formatDay = (wallMs: number): string => formatWall(wallMs).slice(0, 10);
 
 /** 27/01/05, 27/01/06, 27/01/07 would otherwise pass for one day in each of three years. */
 function mayLeadWithYear(examples: readonly Example[]): boolean {

@@ -65,8 +65,10 @@ export const joinCells = (cells: readonly string[], columns: readonly number[]):
 /** Puts the titles that a user has mapped in place of the usual ones, and lets those columns choose first. */
 export function withMappedTitles<Name extends string>(
   columns: ColumnTitles<Name>,
-  mapped: Partial<Record<Name, string>> = {},
+  mapped: Partial<Record<NoInfer<Name>, string>> = {},
 ): ColumnTitles<Name> {
-  const own = Object.fromEntries(Object.entries(mapped).flatMap(([name, title]) => (title ? [[name, [title]]] : [])));
+  const own = Object.fromEntries(
+    Object.entries(mapped).flatMap(([name, title]) => (title && name in columns ? [[name, [title]]] : [])),
+  );
   return { ...own, ...columns, ...own };
 }

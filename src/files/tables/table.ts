@@ -24,6 +24,12 @@ export interface TableShape<Name extends string> {
   readonly ignored?: readonly string[];
 }
 
+/** The columns that are read under each name. */
+export type ColumnUses = Readonly<Record<string, readonly number[]>>;
+
+export const describeUses = ({ cells }: Pick<Row, 'cells'>, uses: ColumnUses): string[] =>
+  Object.entries(uses).map(([name, columns]) => `${quoted(joinCells(cells, columns))} as ${name}`);
+
 /** The rows below a header, read by column name. */
 export interface Table<Name extends string> {
   readonly rows: readonly Row[];
@@ -33,8 +39,8 @@ export interface Table<Name extends string> {
   readonly notes: readonly Row[];
   /** Every line outside the table, above it or among its rows. */
   readonly notices: readonly Row[];
-  /** Which column is read as what, and which are not read, in words. */
-  readonly reading: string;
+  /** Which column is read as what, and which are not read, in words. `more` are those that the caller reads itself. */
+  reading(more?: ColumnUses): string;
   /** The columns that no name reads, and that the user has not left out. */
   readonly otherColumns: readonly number[];
   /** Empty where the row or the table lacks that column. */
@@ -98,9 +104,12 @@ export function findTable<Name extends string>(
   }
   const unread = [...header.cells.keys()].filter((column) => !used.includes(column) && !nameParts?.includes(column));
   const uses = (Object.keys(found) as Name[]).map((name) => `${quoted(cell(header, name))} as ${name}`);
-  const unreadTitles = unread.flatMap((column) => header.cells[column] || []).map(quoted);
   return {
-    reading: `${sheet.name ? `sheet ${quoted(sheet.name)}: ` : ''}used ${uses.join(', ')}; ignored ${unreadTitles.join(', ') || 'nothing'}`,
+    reading(more = {}) {
+      const taken = Object.values(more).flat();
+      const left = unread.flatMap((column) => (taken.includes(column) ? [] : header.cells[column] || [])).map(quoted);
+      return `${sheet.name ? `sheet ${quoted(sheet.name)}: ` : ''}used ${[...uses, ...describeUses(header, more)].join(', ')}; ignored ${left.join(', ') || 'nothing'}`;
+    },
     notices: [...sheet.rows.slice(0, headerAt), ...notes],
     rows,
     headings: sheet.rows.slice(0, headerAt + 1),

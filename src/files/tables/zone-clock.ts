@@ -82,3 +82,5 @@ export class OffsetClock extends ZoneClock {
     return this.momentOf(wallMs);
   }
 }
+
+export const formatDay = (wallMs: number): string => formatWall(wallMs).slice(0, 10);

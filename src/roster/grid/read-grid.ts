@@ -14,8 +14,9 @@ import { CUT_OFF, endsInShortRow, filledCells, type Row, type Sheet } from '../.
 import { absenceOf, type ShiftCodes } from '../../files/tables/shift-codes.js';
 import { hoursOn } from '../../files/tables/shift-hours.js';
 import { zoneInNotices } from '../../files/tables/stated-zone.js';
-import { NO_ROWS } from '../../files/tables/table.js';
-import { formatWall, type ZoneClock } from '../../files/tables/zone-clock.js';
+import { describeUses, NO_ROWS } from '../../files/tables/table.js';
+import { formatDay, type ZoneClock } from '../../files/tables/zone-clock.js';
+import { PersonColumns } from '../person-columns.js';
 import type { RosterDraft } from '../roster-draft.js';
 import { operatorOf } from '../row-interval.js';
 import { columnName, type DayHeading, dayHeadingsIn, monthHeadingIn, resolveDays } from './day-headings.js';
@@ -115,7 +116,7 @@ export function readGrid(
 function nameColumns(
   { header, headings, headingRows, rows }: Block,
   settings: RosterSettings,
-): { operator: readonly number[]; console?: number } {
+): { operator: readonly number[]; console?: number; titles: readonly string[] } {
   const firstDay = headings[0]?.column ?? 1;
   const { operator: operatorTitles, console: consoleTitles } = withMappedTitles(ROSTER_TITLES, settings.columns);
   const titled = [header, ...headingRows.toReversed()]
@@ -123,12 +124,12 @@ function nameColumns(
     .map((cells) => ({ cells, ...matchColumns(cells, { operator: operatorTitles, console: consoleTitles }) }));
   const console = titled.find((found) => found.console !== undefined)?.console;
   const { cells: titles = [], operator } = titled.find((found) => found.operator !== undefined) ?? {};
-  if (operator !== undefined) return { operator: namePartColumns(titles, operator) ?? [operator], console };
+  if (operator !== undefined) return { operator: namePartColumns(titles, operator) ?? [operator], console, titles };
   const [filled, another] = Array.from({ length: firstDay }, (_, column) => column).filter(
     (column) => column !== console && rows.some(({ cells }) => cells[column]),
   );
   if (filled !== undefined && another === undefined && !settings.columns?.operator)
-    return { operator: [filled], console };
+    return { operator: [filled], console, titles };
   throw new InputError(
     'It is not clear which column names the operator. Title it operator, or set roster.columns.operator in the config.',
   );
@@ -144,17 +145,24 @@ function readBlock(
   const { header, headings } = block;
   const columns = draft.problems.attempt(header, () => nameColumns(block, settings));
   if (columns === undefined) return undefined;
-  const others = header.cells.filter(
-    (title, column) =>
-      title &&
-      ![...columns.operator, columns.console].includes(column) &&
-      !headings.some((day) => day.column === column),
-  );
+  const ignored = settings.ignoreColumns?.map(titleKey);
+  const isSpare = (column: number): boolean =>
+    ![...columns.operator, columns.console].includes(column) && !headings.some((day) => day.column === column);
+  const spare = header.cells.map((own, column) => {
+    const title = own || (columns.titles[column] ?? '');
+    return isSpare(column) && !ignored?.includes(titleKey(title)) ? title : '';
+  });
+  const people = new PersonColumns(spare, [...block.headingRows, header, ...block.rows], settings);
+  const described = Object.values(people.uses).flat();
+  const others = header.cells.filter((title, column) => title && isSpare(column) && !described.includes(column));
+  const uses = [
+    `people in column ${columns.operator.map(columnName).join(' and ')}`,
+    ...describeUses({ cells: spare }, people.uses),
+  ];
   draft.onRead(
-    `${header.sheet ? `sheet ${quoted(header.sheet)}: ` : ''}a grid of ${days.length} days from ${formatWall(days[0] ?? 0).slice(0, 10)}, with people in column ${columns.operator.map(columnName).join(' and ')}; ignored ${others.map(quoted).join(', ') || 'nothing'}`,
+    `${header.sheet ? `sheet ${quoted(header.sheet)}: ` : ''}a grid of ${days.length} days from ${formatDay(days[0] ?? 0)}, with ${uses.join(', ')}; ignored ${others.map(quoted).join(', ') || 'nothing'}`,
   );
   const { timezone, status, coveredBy } = ROSTER_TITLES;
-  const ignored = settings.ignoreColumns?.map(titleKey);
   for (const at of Object.values(matchColumns(others, { timezone, status, coveredBy }))) {
     const title = others[at] ?? '';
     if (ignored?.includes(titleKey(title)) || !block.rows.some(({ cells }) => cells[header.cells.indexOf(title)]))
@@ -181,7 +189,7 @@ function readBlock(
   if (lastMs !== days.at(-1)) {
     draft.warnings.add(
       header,
-      `Nobody works after ${formatWall(lastMs).slice(0, 10)} and the cells are blank, so the roster ends there. Write off for a day off.`,
+      `Nobody works after ${formatDay(lastMs)} and the cells are blank, so the roster ends there. Write off for a day off.`,
     );
   }
 
@@ -192,6 +200,7 @@ function readBlock(
     );
     if (operator === undefined) continue;
     operators.push(operator);
+    draft.problems.attempt(row, () => draft.describe(operator, people.detailsIn(row)));
     const console = row.cells[columns.console ?? -1];
     draft.listDays(row, operator, firstMs, lastMs);
     for (const [at, { column }] of headings.entries()) {

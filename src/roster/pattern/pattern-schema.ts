@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { dayOf, parseWrittenDate } from '../../files/tables/date-text.js';
+import { calendarDay } from '../../files/fields.js';
 import { titleKey } from '../../files/tables/match-columns.js';
 import { shiftCodesSchema } from '../../files/tables/shift-codes.js';
 import { NAMED_PATTERNS, type Rotation } from './named-patterns.js';
@@ -8,14 +8,6 @@ const PATTERN_NAMES = Object.keys(NAMED_PATTERNS).join(', ');
 const MAX_CYCLE_CHARACTERS = 4000;
 
 const id = z.string().trim().min(1);
-
-/** Gives the wall time at which the date begins. */
-const day = z.string().transform((text, context) => {
-  const date = parseWrittenDate(text.trim());
-  const dayMs = date?.rest === '' && date.readings.dmy === date.readings.mdy ? dayOf(date, 'dmy') : undefined;
-  if (dayMs === undefined) context.addIssue({ code: 'custom', message: 'is not a date. Write it like 2027-01-05.' });
-  return dayMs ?? z.NEVER;
-});
 
 const rotation = z.string().transform((name, context): Rotation => {
   const named = Object.entries(NAMED_PATTERNS).find(([known]) => titleKey(known) === titleKey(name));
@@ -35,8 +27,8 @@ const crew = z.strictObject({
 
 const override = z.strictObject({
   operator: id.describe('Whose days change.'),
-  date: day.describe('The day that changes, such as 2027-01-05.'),
-  until: day.optional().describe('The last day that changes, if there are several.'),
+  date: calendarDay.describe('The day that changes, such as 2027-01-05.'),
+  until: calendarDay.optional().describe('The last day that changes, if there are several.'),
   shift: id.optional().describe('What is worked instead: a code, hours such as 06:00-14:00, or off.'),
   add: id.optional().describe('What is worked as well, as for a call-out: a code or hours.'),
   console: id.optional().describe('The console for this duty.'),
@@ -45,8 +37,10 @@ const override = z.strictObject({
 export const patternSchema = z.strictObject({
   pattern: rotation.optional().describe(`One of ${PATTERN_NAMES}.`),
   cycle: cycle.optional().describe('A code for each day, with - for a day off, such as DDNN---- or "E1 E1 L2 L2 - -".'),
-  start: day.describe('The first day of the roster, on which the first crew begins the cycle, such as 2027-01-04.'),
-  until: day.optional().describe('The last day of the roster. Leave it out for one without end.'),
+  start: calendarDay.describe(
+    'The first day of the roster, on which the first crew begins the cycle, such as 2027-01-04.',
+  ),
+  until: calendarDay.optional().describe('The last day of the roster. Leave it out for one without end.'),
   codes: shiftCodesSchema.optional(),
   crews: z.record(z.string(), crew).describe('Each crew by name, such as A: { operators: [op-17] }.'),
   overrides: z.array(override).default([]).describe('Swaps, leave, overtime and call-outs.'),

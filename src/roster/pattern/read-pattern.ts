@@ -5,6 +5,7 @@ import { absenceOf, type Duties, ShiftCodes } from '../../files/tables/shift-cod
 import { hoursOn } from '../../files/tables/shift-hours.js';
 import { wallDayOf } from '../../files/tables/zone-clock.js';
 import { byLine, YamlFile } from '../../files/yaml-file.js';
+import { LONGEST_NAME } from '../../models/directory.js';
 import { PersonMap } from '../../models/names.js';
 import { type Interval, MS_PER_DAY } from '../../models/time.js';
 import type { RosterDraft } from '../roster-draft.js';
@@ -68,6 +69,7 @@ function crewMembers(pattern: Pattern, codes: ShiftCodes, placeOf: PlaceOf, draf
       for (const operator of crew.operators.map(draft.names.spell)) {
         if (members.has(operator))
           draft.problems.add(place, `${quoted(operator)} is listed twice. Keep each operator in one crew.`);
+        draft.describe(operator, { crew: name.slice(0, LONGEST_NAME) || undefined });
         members.set(operator, { operator, console: crew.console, overrides: [], assignmentOn });
       }
     });

@@ -4,11 +4,13 @@ import { formatProblem, InputError, messageOf } from '../../errors.js';
 import { formatLocal } from '../../files/time-text.js';
 import type { Logger } from '../../log.js';
 import type { FaultList } from '../../messages/faults.js';
+import type { Directory } from '../../models/directory.js';
 import { lastResult } from '../../models/last-result.js';
 import { lookAlikes } from '../../models/look-alikes.js';
 import { isSamePerson, speller } from '../../models/names.js';
 import { RUN_IN_DAYS } from '../../models/schedule/predict.js';
 import { type Interval, MS_PER_DAY } from '../../models/time.js';
+import { directoryOf } from '../../roster/directory-of.js';
 import { type HoursPolicy, loadHoursPolicy } from '../../roster/hours-rules/policy.js';
 import { readRoster } from '../../roster/read-roster.js';
 import { readSleepLog } from '../../roster/read-sleep-log.js';
@@ -41,10 +43,18 @@ export class Plan {
   private accounts: readonly string[] = [];
   private ids: IdCheck | undefined;
   private readonly lastCheck = lastResult<IdCheck>();
+  private readonly lastDirectory = lastResult<Directory>();
 
   constructor(private readonly parts: PlanParts) {
     this.roster = new RosterIndex(parts.config.roster && parts.rosters.read());
     this.sleepLog = parts.config.sleepLog ? parts.sleeps.read() : new Map();
+  }
+
+  /** People's and consoles' names and other details. */
+  get directory(): Directory {
+    const { config } = this.parts;
+    const { roster } = this.roster;
+    return this.lastDirectory([roster?.people], () => directoryOf(config, roster));
   }
 
   /** Reads the files for a run over `span`. Throws their problems. */
@@ -92,7 +102,8 @@ export class Plan {
     );
     const isListed = this.inFile?.operators.includes(operator) ?? true;
     const operators = roster.operators.filter((id) => id !== operator || isListed);
-    this.roster = new RosterIndex({ ...roster, shifts, operators });
+    const people = roster.people?.filter(({ id }) => id !== operator || isListed);
+    this.roster = new RosterIndex({ ...roster, shifts, operators, people });
   }
 
   /** The id as this agent spells it. A page's account or another agent may use an alias, or another letter case. */
@@ -224,11 +235,15 @@ function withHistory(read: Roster, earlier: Roster | undefined, span: Interval):
   // With nothing earlier to go by, everyone starts together and the roster's own start is the doubt.
   const established = new Set(idsOf(earlier).filter((id) => !earlier?.newcomers?.includes(id)));
   const operators = [...new Set([...read.operators, ...stillToWork])];
+  // Reports on earlier months still name those who are no longer listed.
+  const worked = new Set(carried.filter(({ endMs }) => endMs > kept.startMs).map(({ operator }) => operator));
+  const departed = earlier?.people?.filter(({ id }) => worked.has(id) && !read.operators.includes(id)) ?? [];
   return {
     ...read,
     newcomers: joins ? operators.filter((id) => !established.has(id)) : read.newcomers,
     shifts: [...carried, ...read.shifts].filter(({ endMs }) => endMs > kept.startMs),
     operators,
+    people: [...(read.people ?? []), ...departed],
     coverage: {
       startMs: joins ? Math.min(firstDayMs, earlier.coverage.startMs) : firstDayMs,
       endMs: read.coverage.endMs === Infinity ? kept.endMs : read.coverage.endMs,

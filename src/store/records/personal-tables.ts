@@ -19,6 +19,7 @@ export const OTHER_DATA: DataKind = { tables: /./, holds: 'Other data', retentio
 export const DATA_KINDS: readonly DataKind[] = [
   { tables: /^face_/, holds: 'Camera check-ins, as numbers', retention: 'checkIns', consent: 'camera' },
   { tables: /^(history|levels|outbox)$/, holds: 'Past estimates', retention: 'history' },
+  { tables: /^rostered_people$/, holds: 'Your name, crew, consoles and leaving date', retention: 'duty' },
   { tables: /^(presence|sign_ins|rostered_\w+)$/, holds: 'Shifts, sign-ins and time on duty', retention: 'duty' },
   { tables: /^logged_sleep$/, holds: "Recent rows of the site's sleep log", retention: 'checkIns' },
   { tables: /^(alarms|action_log)$/, holds: 'Alarms, and what was done', retention: 'actionLog' },
@@ -34,6 +35,7 @@ const RECORD_TABLES = ['operator_records', 'removals'];
 const OLDER_THAN: Readonly<Record<string, string>> = {
   sign_ins: 'start_ms < ?',
   rostered_operators: 'operator NOT IN (SELECT operator FROM rostered_shifts WHERE end_ms >= ?)',
+  rostered_people: 'operator NOT IN (SELECT operator FROM rostered_shifts WHERE end_ms >= ?)',
   alarms: "record ->> 'unseenSinceMs' < ?",
   // It is in order, so this need not read every message of a long outage.
   outbox: `sequence < coalesce(
