@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { checkInSchema } from './check-in.js';
+import { entrySchema, MOST_SHARED_ENTRIES } from './entries.js';
 import { interval, timeMs } from './record-times.js';
 import { sharedDutySchema } from './shared-duty.js';
 
@@ -29,5 +30,12 @@ export const recordSchema = z
       .max(MOST_ENTRIES)
       .describe('Duty outside the roster that one agent saw, for the others'),
     ...sharedDutySchema.shape,
+    entries: z
+      .array(entrySchema)
+      .max(MOST_SHARED_ENTRIES)
+      .default([])
+      .describe(
+        `The last ${MOST_SHARED_ENTRIES} changes of roster, deviations and mitigations that supervisors recorded`,
+      ),
   })
   .describe('What every agent and board of a site must know about one person. It is retained, and not for a SCADA');

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mergeIntervals } from '../models/time.js';
 import { mergeCheckIns } from './check-in.js';
+import { lastOfUseMs, MOST_SHARED_ENTRIES, mergeEntries } from './entries.js';
 import type { PayloadOf } from './fields.js';
 import { MOST_ENTRIES, type recordSchema } from './record-schema.js';
 import { LATEST_TIME_MS } from './record-times.js';
@@ -23,6 +24,7 @@ export const emptyRecord = (operator: string): OperatorRecord => ({
   signIns: [],
   rosters: [],
   held: [],
+  entries: [],
 });
 
 /** Commutative, associative and idempotent, so copies agree whatever the order in which they meet. */
@@ -38,6 +40,7 @@ export function mergeRecords(a: OperatorRecord, b: OperatorRecord): OperatorReco
     checkIns: mergeCheckIns(copies.flatMap(({ checkIns }) => checkIns)).slice(-MOST_ENTRIES),
     observedDuty: mergeIntervals(copies.flatMap(({ observedDuty }) => observedDuty)).slice(-MOST_ENTRIES),
     ...mergeSharedDuty(copies),
+    entries: mergeEntries(copies.flatMap(({ entries }) => entries)).slice(-MOST_SHARED_ENTRIES),
   };
 }
 
@@ -51,6 +54,7 @@ export const keptAfter = (record: OperatorRecord, checkInsMs: number, dutyMs: nu
   checkIns: record.checkIns.filter(({ timeMs }) => timeMs > checkInsMs),
   observedDuty: record.observedDuty.filter(({ endMs }) => endMs > dutyMs),
   ...sharedDutyAfter(record, dutyMs),
+  entries: record.entries.filter((entry) => lastOfUseMs(entry) > dutyMs),
 });
 
 /** Without anything up to `timeMs`. A spell of duty that runs through it starts there. */
@@ -58,7 +62,7 @@ export function erased(record: OperatorRecord, timeMs: number | null): OperatorR
   if (timeMs === null) return record;
   const kept = keptAfter(record, timeMs, timeMs);
   const observedDuty = kept.observedDuty.map(({ startMs, endMs }) => ({ startMs: Math.max(startMs, timeMs), endMs }));
-  return { ...kept, observedDuty };
+  return { ...kept, observedDuty, entries: kept.entries.filter(({ atMs }) => atMs > timeMs) };
 }
 
 /** Without what was found in the voice before the person's present consent, or at all once they have withdrawn. */
@@ -85,6 +89,7 @@ export function withErasure(record: OperatorRecord, nowMs: number): OperatorReco
     checkIns.at(-1)?.timeMs,
     observedDuty.at(-1)?.endMs,
     ...sharedDutyTimes(record),
+    ...record.entries.map(({ atMs }) => atMs),
   ];
   return { ...emptyRecord(operator), erasedAtMs: laterThan(times, nowMs) };
 }

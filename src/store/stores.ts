@@ -8,6 +8,7 @@ import { LearningBlocks } from './learning-blocks.js';
 import { LevelStore } from './level-store.js';
 import { ListeningStore } from './listening-store.js';
 import { PresenceLog } from './presence-log.js';
+import { EntryLog } from './records/entry-log.js';
 import { RecordStore } from './records/record-store.js';
 import { RosterStore } from './roster-store.js';
 import { SignInLog } from './sign-in-log.js';
@@ -18,6 +19,7 @@ import { VoiceStore } from './voice-store.js';
 export interface Stores {
   readonly actions: ActionLog;
   readonly blocks: LearningBlocks;
+  readonly entries: EntryLog;
   readonly levels: LevelStore;
   readonly listening: ListeningStore;
   readonly models: LearnedModels;
@@ -37,6 +39,7 @@ export function openStores(database: Database, graphId: string, config: Config, 
   return {
     actions: new ActionLog(database),
     blocks: new LearningBlocks(database, graphId),
+    entries: new EntryLog(database, records),
     levels: new LevelStore(database),
     listening: new ListeningStore(database),
     models: new LearnedModels(database, graphId, (operator) => isListedForVoice(config, operator)),

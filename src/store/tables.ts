@@ -53,6 +53,10 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE rostered_people (operator TEXT PRIMARY KEY, details TEXT NOT NULL) STRICT;
   CREATE TABLE open_shifts (console TEXT, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL) STRICT;
   ${CONFIG_EDIT_TABLES}
+  CREATE TABLE entries (
+    operator TEXT NOT NULL, key TEXT NOT NULL, start_ms REAL NOT NULL, time_ms REAL NOT NULL, entry TEXT NOT NULL,
+    PRIMARY KEY (operator, key)
+  ) STRICT;
   UPDATE voice_windows SET measures = '{"unscored":"rejected"}' WHERE measures ->> '$.droppedFor' NOT NULL;
   `,
 ];

@@ -36,6 +36,12 @@ const records = fc
     cameraConsent: fc.option(fc.record({ given: fc.boolean(), timeMs: time }, { noNullPrototype: true })),
     erasedAtMs: fc.option(time, { freq: 2 }),
     ...sharedDuty,
+    entries: fc.array(
+      fc
+        .tuple(time, fc.option(fc.record({ by: fc.constantFrom('a', 'b'), atMs: time }, plain)))
+        .map(([atMs, undone]) => ({ kind: 'swap-out', id: `${atMs}`, startMs: 2, endMs: 7, by: 'a', atMs, undone })),
+      { maxLength: 3 },
+    ),
     checkIns: fc.array(
       fc
         .tuple(
@@ -69,7 +75,7 @@ describe('merging', () => {
     const stays = fc.property(records, records, (a, b) => {
       const known = mergeRecords(a, b);
       const after = [withErasure(known, 1), a, b].reduce(mergeRecords, known);
-      expect(after).toMatchObject({ checkIns: [], observedDuty: [], signIns: [], rosters: [], held: [] });
+      expect(after).toMatchObject({ checkIns: [], observedDuty: [], signIns: [], rosters: [], held: [], entries: [] });
       expect(after.voiceConsent?.given).toBe(known.voiceConsent ? false : undefined);
     });
     fc.assert(stays, options);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Observable, Subject } from 'rxjs';
+import { entryKey, lastOfUseMs } from '../../messages/entries.js';
 import {
   emptyRecord,
   erased,
@@ -25,7 +26,7 @@ export interface RecordRetention {
   readonly keepDutyMs?: number;
 }
 
-interface Entry {
+interface Saved {
   readonly record: OperatorRecord;
   /** A saved state may have a row for each spelling. The next change leaves one, and one for each alias. */
   readonly rowIds: readonly string[];
@@ -42,7 +43,7 @@ export class RecordStore {
   private readonly changes = new Subject<RecordChange>();
   /** Emits within the call that made the change, once it is stored. */
   readonly changes$: Observable<RecordChange> = this.changes.asObservable();
-  private readonly entries = new PersonMap<Entry>();
+  private readonly people = new PersonMap<Saved>();
   private forgottenUpTo = { checkInsMs: -Infinity, dutyMs: -Infinity, heldMs: -Infinity };
 
   constructor(
@@ -53,8 +54,8 @@ export class RecordStore {
     for (const row of database.all<{ record: string }>('SELECT record FROM operator_records')) {
       const saved = recordSchema.parse(JSON.parse(row.record));
       const operator = names.spell(saved.operator);
-      const { record, rowIds = [] } = this.entries.get(operator) ?? {};
-      this.entries.set(operator, {
+      const { record, rowIds = [] } = this.people.get(operator) ?? {};
+      this.people.set(operator, {
         record: record ? mergeRecords(record, saved) : { ...saved, operator },
         rowIds: [...rowIds, saved.operator],
       });
@@ -68,7 +69,7 @@ export class RecordStore {
 
   /** Spelled as it was asked for. Its lists are the same objects until the record changes. */
   of(operator: string): OperatorRecord {
-    return { ...(this.entries.get(this.names.spell(operator))?.record ?? NOTHING), operator };
+    return { ...(this.people.get(this.names.spell(operator))?.record ?? NOTHING), operator };
   }
 
   /** Without what is about to expire. Machines forget at different times, and would each put back what the last took out. */
@@ -78,7 +79,7 @@ export class RecordStore {
 
   /** Those that hold anything. */
   all(): OperatorRecord[] {
-    return [...this.entries.values()].map(({ record }) => record);
+    return [...this.people.values()].map(({ record }) => record);
   }
 
   /** Throws if the record is invalid, because every other agent would refuse it. */
@@ -86,7 +87,7 @@ export class RecordStore {
     const valid = recordSchema.parse(record);
     // Only an erasure that a wrong clock dated ahead can have entries before it that were made after it.
     const admitted = (valid.erasedAtMs ?? 0) > Date.now() ? valid : erased(valid, valid.erasedAtMs);
-    this.replace(mergeRecords(this.entryOf(this.names.spell(valid.operator)).record, admitted));
+    this.replace(mergeRecords(this.savedFor(this.names.spell(valid.operator)).record, admitted));
   }
 
   /** Merges in what this machine has found for itself. */
@@ -121,13 +122,13 @@ export class RecordStore {
     return keptAfter({ ...record, held }, checkInsMs + aheadMs, dutyMs + aheadMs);
   }
 
-  private entryOf(operator: string): Entry {
-    return this.entries.get(operator) ?? { record: emptyRecord(operator), rowIds: [] };
+  private savedFor(operator: string): Saved {
+    return this.people.get(operator) ?? { record: emptyRecord(operator), rowIds: [] };
   }
 
   private replace(record: OperatorRecord): void {
     const { operator } = record;
-    const { record: before, rowIds } = this.entryOf(operator);
+    const { record: before, rowIds } = this.savedFor(operator);
     const after = withoutWithdrawnVoice(this.unexpired(record));
     if (isDeepStrictEqual(before, after)) return;
 
@@ -140,13 +141,30 @@ export class RecordStore {
       ? []
       : [after, ...aliases.map((id) => ({ ...emptyRecord(id), voiceConsent, cameraConsent, erasedAtMs }))];
     const keptIds = rows.map((row) => row.operator);
-    if (isEmpty) this.entries.delete(operator);
-    else this.entries.set(operator, { record: after, rowIds: keptIds });
+    if (isEmpty) this.people.delete(operator);
+    else this.people.set(operator, { record: after, rowIds: keptIds });
     for (const row of rows)
       this.database.write('REPLACE INTO operator_records VALUES (?, ?)', row.operator, JSON.stringify(row));
     // Last, so that a crash in between loses nothing.
     for (const id of rowIds.filter((id) => !keptIds.includes(id)))
       this.database.write('DELETE FROM operator_records WHERE operator = ?', id);
+    this.fileEntries({ before, after });
     this.changes.next({ before, after });
+  }
+
+  /** `EntryLog` finds them there after the record has let them go. */
+  private fileEntries({ before, after }: RecordChange): void {
+    for (const entry of after.entries.filter((entry) => !before.entries.includes(entry))) {
+      // A machine that missed the undoing may offer the entry again.
+      const sql = `INSERT OR ${entry.undone ? 'REPLACE' : 'IGNORE'} INTO entries VALUES (?, ?, ?, ?, ?)`;
+      this.database.write(
+        sql,
+        after.operator,
+        entryKey(entry),
+        entry.startMs,
+        lastOfUseMs(entry),
+        JSON.stringify(entry),
+      );
+    }
   }
 }

@@ -194,7 +194,7 @@ it('ages out every table by default, each at its own limit', () => {
   const { database, tables, holding } = openState();
   const retention = retentionSchema.parse({});
   plant(database, 'op-17');
-  for (const days of [1, 3, 91, 191, 366]) {
+  for (const days of [1, 3, 91, 191, 366, 401]) {
     forgetOldRows(database, retention, NOW + days * DAY);
     const due = tables.filter(({ kind }) => retention[kind.retention] > days * DAY);
     expect(holding('op-17')).toEqual(due.map(({ name }) => name));
