@@ -23,6 +23,7 @@ const IMPERSONAL = [
   'learning_models',
   'learning_progress',
   'listening',
+  'open_shifts',
   'outbox_counts',
   'retention_limits',
   'roster_coverage',
