@@ -73,6 +73,11 @@ consoles:
 #   fatigueDelay: 10m
 #   faultDelay: 15s
 
+# Who is told of an alarm that is still unacknowledged. Nobody by default.
+# notify:
+#   - { id: shift-chat, type: webhook, url: "https://chat.example.com/hooks/abc" }   # or urlFile, for a secret one
+#   - { id: manager, type: email, after: 15m, to: manager@example.com, from: midwatch@example.com, host: mail.example.com }
+
 # levels:                    # where each starts on the Karolinska Sleepiness Scale
 #   elevated: 6
 #   high: 7

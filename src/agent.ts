@@ -19,6 +19,7 @@ import { startQueryService } from './mqtt/queries/service.js';
 import { RecordSync } from './mqtt/record-sync.js';
 import { siteConsoles } from './mqtt/site-consoles.js';
 import { waitFor } from './mqtt/wait-for.js';
+import { type Notifying, startNotifying } from './notify/start-notifying.js';
 import { AlarmBook } from './site/alarms/alarm-book.js';
 import { CheckInPlaces } from './site/alarms/check-in-places.js';
 import { ConsoleAlarms } from './site/alarms/console-alarms.js';
@@ -219,6 +220,19 @@ export class Agent {
     await waitFor(() => !isAwaitingRecords() || signal.aborted, Infinity);
     for (const subscription of waiting) subscription.unsubscribe();
     faults.set('waiting', undefined);
+  }
+
+  /**
+   * Sends alarms to the config's webhooks and mailboxes. It is no part of `connect`, so a replay or a demo sends nothing.
+   * Call it after `awaitRecords`, as the records may hold an erasure.
+   */
+  startNotifying(nowMs$: Observable<number>): Notifying {
+    const { config, database, log, messages$ } = this;
+    const { duty, faults, alarms } = this.parts;
+    const open = config.consoles.flatMap(({ id }) => alarms.openAt(id));
+    const notifying = startNotifying({ ...duty, database, faults, log }, { open, messages$, nowMs$ });
+    this.services.push(notifying);
+    return notifying;
   }
 
   watch(console: ConsoleSettings, inputs: ConsoleInputs): void {

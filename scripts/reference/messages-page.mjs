@@ -61,5 +61,6 @@ export function messagesPage({ definitions }) {
     'An `answer` holds these, by query.',
     tableOf(answers),
     ...whole('record'),
+    ...section('webhook', fieldsOf(definitions.webhook)),
   ].join('\n\n');
 }

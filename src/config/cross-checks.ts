@@ -20,6 +20,7 @@ export function* crossCheck(sections: SoundSections): Generator<Finding> {
   const { site, consoles = [], operators = [], levels, mqtt, encoder } = sections;
   yield* repeatedIds('consoles', consoles, consoleKey);
   yield* repeatedIds('operators', operators, personKey);
+  yield* repeatedIds('notify', sections.notify ?? [], consoleKey);
   yield* unclearPeople({ operators, consoles });
   if (levels && !(levels.elevated < levels.high && levels.high < levels.severe)) {
     yield { path: ['levels'], message: 'must rise from elevated to high to severe.' };

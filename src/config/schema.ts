@@ -13,6 +13,7 @@ import { hoursSettingsSchema } from './hours-schema.js';
 import { learningSchema, modelFileSchema } from './learning-schema.js';
 import { metricsSchema } from './metrics-schema.js';
 import { embeddedBrokerSchema, mqttSchema, outboxSchema } from './mqtt-schema.js';
+import { notifySchema } from './notify-schema.js';
 import { retentionSchema } from './retention-schema.js';
 import { logSettingsSchema, rosterSettingsSchema } from './roster-schema.js';
 import { voiceSchema } from './voice-schema.js';
@@ -115,6 +116,7 @@ export const configSchema = z.strictObject({
   hours: hoursSettingsSchema.optional(),
   levels: levelsSchema.prefault({}),
   alarms: alarmsSchema.prefault({}),
+  notify: notifySchema,
   commands: commandsSchema.prefault({}),
   retention: retentionSchema.prefault({}),
   checkIns: z

@@ -18,6 +18,7 @@ export type FaultCode =
   | 'erasure'
   | 'broker'
   | 'outbox'
+  | 'notify'
   | 'records'
   | 'waiting'
   | 'clock'

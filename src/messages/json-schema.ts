@@ -3,6 +3,7 @@ import { commandSchema } from './command.js';
 import { CONSOLE_SCHEMAS } from './console.js';
 import { version } from './header.js';
 import { agentStatusSchema } from './health.js';
+import { webhookSchema } from './notification.js';
 import { ANSWER_SCHEMAS } from './queries/answers.js';
 import { querySchema } from './queries/requests.js';
 import { askSchema, partSchema } from './queries/wire.js';
@@ -28,6 +29,7 @@ const PUBLISHED: Readonly<Record<string, z.ZodType>> = {
   part: partSchema.safeExtend({ schema: version }).describe(partSchema.description ?? ''),
   ...Object.fromEntries(Object.entries(ANSWER_SCHEMAS).map(([query, answer]) => [`${query}Answer`, answer])),
   record: recordSchema.extend({ schema: version }).describe(recordSchema.description ?? ''),
+  webhook: webhookSchema,
 };
 
 /** Every payload and command, under `definitions`. It allows further keys in what agents send, as readers should. */

@@ -3,7 +3,8 @@ import type { BacklogFile, Write } from './backlog-file.js';
 /** For each kind of transaction, so that hours of voice windows cannot crowd out one withdrawal of consent. */
 const MOST_WRITES = 10_000;
 /** What people said and did, and what holds a level up. The rest is too bulky to set room aside for. */
-const OUTLASTS_A_RESTART = /\b(operator_records|entries|alarms|action_log|sign_ins|upsets|presence|levels)\b/;
+const OUTLASTS_A_RESTART =
+  /\b(operator_records|entries|alarms|notifications|action_log|sign_ins|upsets|presence|levels)\b/;
 
 type Writes = readonly Write[];
 

@@ -52,6 +52,7 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE rostered_operators ADD COLUMN is_new INTEGER NOT NULL DEFAULT 0;
   CREATE TABLE rostered_people (operator TEXT PRIMARY KEY, details TEXT NOT NULL) STRICT;
   CREATE TABLE open_shifts (console TEXT, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL) STRICT;
+  CREATE TABLE notifications (alarm TEXT PRIMARY KEY, operator TEXT, time_ms INTEGER NOT NULL, record TEXT NOT NULL) STRICT;
   ${CONFIG_EDIT_TABLES}
   CREATE TABLE entries (
     operator TEXT NOT NULL, key TEXT NOT NULL, start_ms REAL NOT NULL, time_ms REAL NOT NULL, entry TEXT NOT NULL,

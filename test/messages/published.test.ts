@@ -86,7 +86,8 @@ it('sends and takes only what the published JSON Schema defines, for every defin
     if (topic === ownTopic) seen.push(['record', JSON.parse(payload)]);
     if (topic.startsWith('midwatch/')) seen.push([topic.split('/').at(-1), JSON.parse(payload)]);
   }
-  expect(new Set(seen.map(([name]) => name))).toEqual(new Set(Object.keys(definitions)));
+  const overMqtt = Object.keys(definitions).filter((name) => name !== 'webhook');
+  expect(new Set(seen.map(([name]) => name))).toEqual(new Set(overMqtt));
   expect(seen.flatMap(([name, payload]) => problemsOf(name, payload).map((issue) => ({ name, issue })))).toEqual([]);
 
   const [estimate] = broker.json('estimate');

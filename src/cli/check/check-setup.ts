@@ -11,6 +11,7 @@ import { describeEncoder } from '../../inference/describe.js';
 import { caveatOf } from '../../models/hours/wording.js';
 import { MS_PER_DAY } from '../../models/time.js';
 import { readCredentials } from '../../mqtt/credentials.js';
+import { destinationsOf } from '../../notify/destinations.js';
 import { HoursSettingsError, loadHoursPolicy } from '../../roster/hours-rules/policy.js';
 import { readRoster } from '../../roster/read-roster.js';
 import { readSleepLog } from '../../roster/read-sleep-log.js';
@@ -85,6 +86,8 @@ export async function checkSetup(
     if (modelFile && graphId) await attempt(path, async () => readModelFile(modelFile, graphId));
   }
   await attempt(['mqtt'], () => readCredentials(mqtt));
+  for (const [index, step] of sound.notify?.entries() ?? [])
+    await attempt(['notify', index], async () => destinationsOf(step)[0]?.open());
   for (const [index, { audio }] of consoles.entries()) {
     if (audio?.type === 'file') await attempt(['consoles', index, 'audio'], () => openAudioFile(audio.path, audio));
   }

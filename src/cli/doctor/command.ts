@@ -5,7 +5,14 @@ import { stopSignal } from '../stop-signal.js';
 
 const EXIT_INTERRUPTED = 130;
 
-async function doctor({ config: file, listen }: { config?: string; listen: string }): Promise<void> {
+interface DoctorOptions {
+  readonly config?: string;
+  readonly listen: string;
+  readonly sendTrial?: boolean;
+}
+
+async function doctor({ config: file, listen, sendTrial }: DoctorOptions): Promise<void> {
+  if (sendTrial && file === undefined) throw new InputError('--send-trial needs -c FILE.');
   const { parseDurationMs } = await import('../../files/time-text.js');
   const listenMs = parseDurationMs(listen);
   if (listenMs < MS_PER_SECOND || listenMs > 10 * MS_PER_MINUTE)
@@ -20,7 +27,7 @@ async function doctor({ config: file, listen }: { config?: string; listen: strin
   );
   let failures = 0;
   try {
-    for await (const diagnosis of examine({ file, listenMs, signal })) {
+    for await (const diagnosis of examine({ file, listenMs, sendTrial, signal })) {
       signal.throwIfAborted();
       console.log(diagnosisText(diagnosis));
       if (diagnosis.status === 'fail') failures++;
@@ -38,5 +45,6 @@ export function addDoctorCommand(program: Command): void {
     .description('check the devices, audio, broker, clock, model, roster and state; exit 2 if one fails')
     .option('-c, --config <file>', 'the YAML config; without it, only this machine is checked')
     .option('--listen <duration>', 'how long to sample live audio', '5s')
+    .option('--send-trial', "send a trial message to each webhook and address in the config's notify")
     .action(doctor);
 }

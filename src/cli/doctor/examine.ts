@@ -7,15 +7,17 @@ import { type Diagnosis, diagnose, fail, ok, type Verdict, warn } from './diagno
 import { judgeAudio } from './judge-audio.js';
 import { listen } from './listen.js';
 import { checkClock, checkDevices, checkModel, checkState } from './machine.js';
+import { checkNotifications } from './notifications.js';
 
 export interface Examination {
   readonly file: string | undefined;
   readonly listenMs: number;
+  readonly sendTrial?: boolean;
   readonly signal: AbortSignal;
 }
 
-/** Each diagnosis as it is made. The only connections are to the config's brokers. */
-export async function* examine({ file, listenMs, signal }: Examination): AsyncGenerator<Diagnosis> {
+/** Each diagnosis as it is made. The only connections are to the config's brokers and, for a trial, its `notify`. */
+export async function* examine({ file, listenMs, sendTrial = false, signal }: Examination): AsyncGenerator<Diagnosis> {
   const config = file === undefined ? undefined : (await readConfig(file)).config;
   if (file !== undefined) yield await diagnose('config and roster', () => checkFiles(file, config));
   yield await diagnose('clock', () => checkClock(config?.site.timezone ?? 'UTC'));
@@ -29,6 +31,7 @@ export async function* examine({ file, listenMs, signal }: Examination): AsyncGe
   if (!config) return;
   yield await diagnose('state', () => checkState(config.stateDir));
   yield* await checkBrokers(config);
+  yield* await checkNotifications(config, sendTrial, signal);
   yield* await Promise.all(
     sources.map(({ id, audio }) =>
       diagnose(`audio at ${id}`, async () => judgeAudio(await listen(audio, config, listenMs, signal), audio)),

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
+import { map } from 'rxjs';
 import { Agent } from '../../agent.js';
 import type { Config } from '../../config/schema.js';
 import type { Logger } from '../../log.js';
@@ -51,6 +52,7 @@ export async function serve(
         if (retentionMs !== undefined) forgetOld(duty, database, Math.min(retentionMs, span().startMs), log);
       }),
     );
+    agent.startNotifying(wallClock$.pipe(map(now)));
     const context = { config, database, wallClock$, settled: () => agent.settled() };
     for (const console of config.consoles) agent.watch(console, liveInputs(console, context));
     log.info({ consoles: config.consoles.length, url: brokerUrl }, 'Started');

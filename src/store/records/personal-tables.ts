@@ -22,7 +22,7 @@ export const DATA_KINDS: readonly DataKind[] = [
   { tables: /^rostered_people$/, holds: 'Your name, crew, consoles and leaving date', retention: 'duty' },
   { tables: /^(presence|sign_ins|rostered_\w+)$/, holds: 'Shifts, sign-ins and time on duty', retention: 'duty' },
   { tables: /^logged_sleep$/, holds: "Recent rows of the site's sleep log", retention: 'checkIns' },
-  { tables: /^(alarms|action_log)$/, holds: 'Alarms, and what was done', retention: 'actionLog' },
+  { tables: /^(alarms|notifications|action_log)$/, holds: 'Alarms, and what was done', retention: 'actionLog' },
   { tables: /^entries$/, holds: 'Absences, cover, swaps, deviations and mitigations', retention: 'shifts' },
   { tables: /^voice_windows$/, holds: 'Measures of recent speech', retention: 'voice', consent: 'voice' },
   { tables: /^voice_/, holds: 'Your rested voice', retention: 'voiceBaseline', consent: 'voice' },
