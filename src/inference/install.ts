@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { InputError } from '../errors.js';
 import { DEFAULT_MODEL, modelPaths, type PublishedModel, type Weights } from './catalogue.js';
 import { type Chunks, readChunks, writeAtomically } from './files.js';
-import { hubChunks, hubUrl, withoutPassword } from './hub.js';
+import { hubChunks, hubUrl } from './hub.js';
 import { graphState, prepareGraph, weightsState } from './installed.js';
 import type { OnProgress } from './progress.js';
 
@@ -42,18 +42,19 @@ async function install(folder: string, model: PublishedModel, chunks: Chunks): P
 }
 
 /** Installs a model from the hub. Opens no connection when the weights are already there and sound. */
-export function downloadModel(
+export async function downloadModel(
   folder: string,
   onProgress: OnProgress,
   model: PublishedModel = DEFAULT_MODEL,
 ): Promise<InstallResult> {
   const { weights } = model;
   const mismatch =
-    `${withoutPassword(hubUrl(weights))} gave a file with the wrong checksum, which was not kept. ` +
+    `${hubUrl(weights)} gave a file with the wrong checksum, which was not kept. ` +
     (weights.bytes ? 'Try again; if it repeats, a proxy or mirror is changing the file.' : 'Check encoder.sha256.');
-  const report = (doneBytes: number): void =>
-    onProgress({ label: `Downloading ${model.name}`, doneBytes, totalBytes: weights.bytes });
-  return install(folder, model, pinned(hubChunks(weights), weights, mismatch, report));
+  const label = `Downloading ${model.name}`;
+  const report = (doneBytes: number): void => onProgress({ label, doneBytes, totalBytes: weights.bytes });
+  const chunks = hubChunks(weights, (waitSeconds) => onProgress({ label, doneBytes: 0, waitSeconds }));
+  return install(folder, model, pinned(chunks, weights, mismatch, report));
 }
 
 /** Installs a model from the publisher's file, a folder that holds it, or a copy of another model folder. */
@@ -64,7 +65,7 @@ export async function importModel(
   model: PublishedModel = DEFAULT_MODEL,
 ): Promise<InstallResult> {
   const { weights } = model;
-  const remedy = `Fetch ${withoutPassword(hubUrl(weights))} and name the folder that holds it.`;
+  const remedy = `Fetch ${hubUrl(weights)} and name the folder that holds it.`;
   if (!existsSync(source)) throw new InputError(`${source}: no such file or folder. ${remedy}`);
   const path = statSync(source).isFile()
     ? source

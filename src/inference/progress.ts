@@ -2,6 +2,8 @@ export interface Progress {
   readonly label: string;
   readonly doneBytes: number;
   readonly totalBytes?: number;
+  /** Set when a busy server is about to be asked again. */
+  readonly waitSeconds?: number;
 }
 
 export type OnProgress = (progress: Progress) => void;
@@ -17,7 +19,11 @@ export const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} 
 export function progressPrinter(output: Output = process.stderr): OnProgress {
   const stepPercent = output.isTTY ? 1 : 10;
   let shown: string | undefined;
-  return ({ label, doneBytes, totalBytes }) => {
+  return ({ label, doneBytes, totalBytes, waitSeconds }) => {
+    if (waitSeconds !== undefined) {
+      output.write(`${label}: the server is busy, so trying again in ${waitSeconds} s\n`);
+      return;
+    }
     const amount = totalBytes
       ? `${Math.floor((100 * doneBytes) / totalBytes / stepPercent) * stepPercent}% of ${megabytes(totalBytes)}`
       : megabytes(doneBytes);

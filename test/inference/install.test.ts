@@ -73,6 +73,63 @@ describe('download', () => {
     await expectRefusal(download(scratchFolder()), /^Cannot download (?!.*secret)/);
   });
 
+  test('sends a mirror its login, and not to the server that it redirects to', async () => {
+    const logins: unknown[] = [];
+    const store = await startHub((request, response) => {
+      logins.push(request.headers.authorization);
+      response.end(WEIGHTS);
+    });
+    const mirror = await startHub((request, response) => {
+      logins.push(atob(request.headers.authorization.replace('Basic ', '')));
+      response.writeHead(302, { location: store.url }).end();
+    });
+    stubEnv('HF_ENDPOINT', mirror.url.replace('//', '//site:se@cr%2Fet 100%@'));
+    expect(await download(scratchFolder())).toBe('installed');
+    expect(logins).toEqual(['site:se@cr/et 100%', undefined]);
+  });
+
+  test.each([
+    ['http://site:secret@HOST', /answered 401, so it wants a login, or refuses/],
+    ['http://secret@HOST', /answered 401/],
+    ['http://site:x/secret@HOST', /HF_ENDPOINT is not a web address/],
+    ['http://HOST/secret@HOST', /HF_ENDPOINT is not a web address/],
+    ['http://HOST#secret@HOST', /HF_ENDPOINT is not a web address/],
+    ['site:secret@HOST', /HF_ENDPOINT is not a web address/],
+  ])('says what is wrong with %s, without the login', async (address, message) => {
+    const { url } = await startHub((_, response) => response.writeHead(401).end());
+    stubEnv('HF_ENDPOINT', address.replaceAll('HOST', new URL(url).host));
+    const error = await download(scratchFolder()).catch((error) => error);
+    expect(error).toBeInstanceOf(InputError);
+    expect(error.message).toMatch(message);
+    expect(error.message).not.toContain('secret');
+  });
+
+  test('asks a busy server again, after the wait that it names or else one of its own', async () => {
+    const date = 'Fri, 01 Jan 2021 00:00:00 GMT';
+    const refusals = [{}, { 'retry-after': '0' }, { date, 'retry-after': date.replace(':00 ', ':01 ') }];
+    await startHub((request, response) => {
+      const headers = refusals.shift();
+      if (headers) response.writeHead(429, headers).end('Slow down');
+      else serveWeights(request, response);
+    });
+    stubEnv('HF_HUB_DOWNLOAD_TIMEOUT', '0.9');
+    const waits: unknown[] = [];
+    const beganMs = performance.now();
+    expect(await downloadModel(scratchFolder(), ({ waitSeconds }) => waits.push(waitSeconds), MODEL)).toBe('installed');
+    expect(waits.filter((wait) => wait !== undefined)).toEqual([1, 0, 1]);
+    expect(performance.now() - beganMs).toBeGreaterThan(1900);
+  });
+
+  test.each([
+    [429, '0', 6, /429 \(busy\) 6 times/],
+    [503, '3600', 1, /503 \(busy\), and asks to be tried again in 3600 s/],
+  ])('gives up on a %i with Retry-After %s', async (status, wait, tries, message) => {
+    let asked = 0;
+    await startHub((_, response) => response.writeHead(status, { 'retry-after': wait }).end(`${++asked}`));
+    await expectRefusal(download(scratchFolder()), message);
+    expect(asked).toBe(tries);
+  });
+
   test('may run several times at once', async () => {
     await startHub(serveWeights);
     const folder = scratchFolder();
