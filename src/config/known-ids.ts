@@ -4,7 +4,7 @@ import type { Config } from './schema.js';
 /** The ids that a config names. */
 export interface KnownIds {
   readonly operators?: readonly ListedPerson[];
-  readonly consoles?: readonly { readonly id?: string; readonly operator?: string }[];
+  readonly consoles?: readonly { readonly id?: string; readonly name?: string; readonly operator?: string }[];
 }
 
 export const namesIn = ({ operators }: KnownIds): Names => new Names(operators);

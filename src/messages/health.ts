@@ -33,6 +33,16 @@ export const agentStatusSchema = z
     agent: name.describe("The agent's id"),
     state: z.enum(['online', 'offline']).describe('Offline on stopping, and as the will'),
     consoles: z.array(name).describe('The consoles that it serves'),
+    consoleDetails: z
+      .array(
+        z.object({
+          id: name.describe('The console'),
+          name: name.optional().describe('Its display name'),
+          area: name.optional().describe('The part of the site that it belongs to'),
+        }),
+      )
+      .optional()
+      .describe('For those that have a name or an area'),
   })
   .describe('Whether an agent is connected. It is retained');
 

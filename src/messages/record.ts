@@ -24,6 +24,7 @@ export const emptyRecord = (operator: string): OperatorRecord => ({
   signIns: [],
   rosters: [],
   held: [],
+  listings: [],
   entries: [],
 });
 

@@ -1,14 +1,17 @@
 import { z } from 'zod';
+import { firstDetails, LONGEST_NAME, MOST_QUALIFICATIONS, type PersonDetails } from '../models/directory.js';
 import { LEVELS } from '../models/levels.js';
 import { byText } from '../models/names.js';
 import { MS_PER_MINUTE } from '../models/time.js';
 import type { PayloadOf } from './fields.js';
-import { timeMs } from './record-times.js';
+import { interval, timeMs } from './record-times.js';
 
 /** Time at work from older ones is in the record's `observedDuty`. */
 const MOST_SIGN_INS = 20;
 const MOST_CONSOLES = 100;
 const MOST_SHIFTS = 500;
+const MOST_LISTINGS = 20;
+export const MOST_ABSENCES = 50;
 /** Two agents' clocks may differ by this much. */
 export const CLOCK_SKEW_MS = 10 * MS_PER_MINUTE;
 
@@ -55,17 +58,34 @@ const heldSchema = z.object({
   shortSleep: z.boolean().default(false).describe("That agent's sleep log keeps their level off normal"),
 });
 
+const detail = z.string().min(1).max(LONGEST_NAME);
+
+const listingSchema = z.object({
+  agent: id.describe('The agent whose config and roster say so. Only it writes this entry'),
+  stampMs: timeMs.describe('Of two entries for one agent, the later stamp counts. So it does where agents disagree'),
+  name: detail.optional().describe('Their display name'),
+  crew: detail.optional().describe('Their crew'),
+  consoles: z.array(detail).max(MOST_QUALIFICATIONS).optional().describe('Those that they are qualified for'),
+  until: detail.optional().describe('Their last day at the site, such as 2027-06-30'),
+  absences: z
+    .array(interval.extend({ kind: z.enum(['sick', 'leave']).describe('Why they are away') }))
+    .max(MOST_ABSENCES)
+    .describe('Present and coming absences in that roster'),
+});
+
 /** The part of an operator's record that lets every agent see the same duty. */
 export const sharedDutySchema = z.object({
   signIns: z.array(signInSchema).max(MOST_SIGN_INS).default([]).describe(`The last ${MOST_SIGN_INS}, at any console`),
   rosters: z.array(rosterSchema).max(MOST_CONSOLES).default([]).describe('Their rostered duty, by console'),
   held: z.array(heldSchema).max(MOST_CONSOLES).default([]).describe('What stays with them through a shift, by console'),
+  listings: z.array(listingSchema).max(MOST_LISTINGS).default([]).describe('Their details and absences, by agent'),
 });
 
 export type SharedDuty = PayloadOf<typeof sharedDutySchema>;
 export type SignIn = SharedDuty['signIns'][number];
 export type ConsoleRoster = SharedDuty['rosters'][number];
 export type SharedShift = ConsoleRoster['shifts'][number];
+export type AgentListing = SharedDuty['listings'][number];
 export type Held = SharedDuty['held'][number];
 
 /** A console's entry is replaced whole, so that a shift which leaves its roster leaves every copy. */
@@ -91,7 +111,28 @@ export const mergeSharedDuty = (copies: readonly SharedDuty[]): SharedDuty => ({
       shortSleep: a.shortSleep || b.shortSleep,
     }),
   ),
+  listings: combined(
+    copies.flatMap(({ listings }) => listings),
+    ({ agent }) => agent,
+    (a, b) => ((a.stampMs - b.stampMs || byText(listingText(a), listingText(b))) > 0 ? a : b),
+  )
+    .sort((a, b) => a.stampMs - b.stampMs || byText(a.agent, b.agent))
+    .slice(-MOST_LISTINGS),
 });
+
+/** The same for two entries that say the same, whoever wrote them. */
+export const listingText = ({
+  name,
+  crew,
+  consoles,
+  until,
+  absences,
+}: Omit<AgentListing, 'agent' | 'stampMs'>): string =>
+  JSON.stringify([name, crew, consoles, until, absences.map(({ startMs, endMs, kind }) => [startMs, endMs, kind])]);
+
+/** What the agents say of a person. The latest word counts. */
+export const sharedDetails = ({ listings }: Pick<SharedDuty, 'listings'>): PersonDetails =>
+  firstDetails(listings.toReversed());
 
 /** Oldest first. Of two copies of one sign-in, the earlier end counts. */
 export const mergeSignIns = (signIns: readonly SignIn[]): SignIn[] =>
@@ -116,18 +157,19 @@ export const distinctShifts = (shifts: readonly SharedShift[]): SharedShift[] =>
     .slice(-MOST_SHIFTS);
 
 /** Without what was written, or had ended, by `timeMs`. */
-export const sharedDutyAfter = ({ signIns, rosters, held }: SharedDuty, timeMs: number): SharedDuty => ({
+export const sharedDutyAfter = ({ signIns, rosters, held, listings }: SharedDuty, timeMs: number): SharedDuty => ({
   signIns: signIns.filter(({ startMs }) => startMs > timeMs),
   rosters: rosters
     .filter(({ stampMs }) => stampMs > timeMs)
     .map((roster) => ({ ...roster, shifts: roster.shifts.filter(({ endMs }) => endMs > timeMs) })),
   held: held.filter(({ stampMs }) => stampMs > timeMs),
+  listings: listings.filter(({ stampMs }) => stampMs > timeMs),
 });
 
 /** The times that an erasure must come after. */
-export const sharedDutyTimes = ({ signIns, rosters, held }: SharedDuty): number[] => [
+export const sharedDutyTimes = ({ signIns, rosters, held, listings }: SharedDuty): number[] => [
   ...signIns.map(({ startMs }) => startMs),
-  ...[...rosters, ...held].map(({ stampMs }) => stampMs),
+  ...[...rosters, ...held, ...listings].map(({ stampMs }) => stampMs),
 ];
 
 function latestByConsole<Entry extends { readonly console: string; readonly stampMs: number }>(

@@ -60,5 +60,10 @@ export class Directory {
     ...firstDetails([this.people.get(id), this.elsewhere(id)]),
   });
 
+  /** Only what the listings say. */
+  ownDetailsOf(id: string): PersonDetails | undefined {
+    return this.people.get(id);
+  }
+
   readonly console = (id: string): Named<ConsoleDetails> => ({ id, name: id, ...this.consoles.get(consoleKey(id)) });
 }

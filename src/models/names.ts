@@ -4,6 +4,9 @@ export const personKey = (id: string): string => id.normalize().toLowerCase();
 /** The same for consoles. */
 export const consoleKey = (id: string): string => id.toLowerCase();
 
+/** Takes `Desk 1` for `desk-1`. */
+export const looseConsoleKey = (id: string): string => consoleKey(id).replace(/[\s_\p{Pd}]/gu, '');
+
 export const isSamePerson = (id: string, other: string | null | undefined): boolean =>
   typeof other === 'string' && personKey(id) === personKey(other);
 

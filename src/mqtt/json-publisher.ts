@@ -124,7 +124,14 @@ export class JsonPublisher implements Publisher {
 
   private status(state: AgentStatus['state']): string {
     const { agentId, consoles } = this.options.config;
-    const status: AgentStatus = { schema: SCHEMA, agent: agentId, state, consoles: consoles.map(({ id }) => id) };
+    const described = consoles.flatMap(({ id, name, area }) => ((name ?? area) ? { id, name, area } : []));
+    const status: AgentStatus = {
+      schema: SCHEMA,
+      agent: agentId,
+      state,
+      consoles: consoles.map(({ id }) => id),
+      consoleDetails: described.length > 0 ? described : undefined,
+    };
     return JSON.stringify(status);
   }
 }

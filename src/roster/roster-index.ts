@@ -1,5 +1,5 @@
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, overlaps } from '../models/time.js';
-import type { Roster, Shift } from './roster.js';
+import type { Absence, Roster, Shift } from './roster.js';
 
 /**
  * A new id may be a new name for someone with a run of nights behind them. Five unseen nights hide 1.0 KSS on the first
@@ -41,8 +41,8 @@ export class RosterIndex {
     return this.during(this.byConsole.get(this.placesPeople ? console : UNPLACED), span);
   }
 
-  isAbsent(operator: string, span: Interval): boolean {
-    return this.roster?.absences?.some((absence) => absence.operator === operator && overlaps(absence, span)) ?? false;
+  absencesOf(operator: string): Absence[] {
+    return this.roster?.absences?.filter((absence) => absence.operator === operator) ?? [];
   }
 
   /** Whether the roster says if this person is on or off at `timeMs`. */

@@ -70,6 +70,7 @@ it('sends and takes only what the published JSON Schema defines, for every defin
   const queries = [
     { query: 'timeline', operator: 'op-17', ...span(-24, 24) },
     { query: 'cover', ...span(2, 10) },
+    { query: 'staffing', ...span(2, 10) },
     { query: 'report', ...span(-8, 1) },
     { query: 'current' },
     { query: 'learning' },

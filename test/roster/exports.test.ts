@@ -87,7 +87,10 @@ describe('absences and open shifts', () => {
     const levels = { elevated: 6, high: 7, severe: 8, hysteresis: 0 };
     const { ranked, unranked } = rankCover(peopleOf({ roster }), shift, { timezone: 'UTC', model: 'combined', levels });
     expect(ranked.map(({ operator }) => operator)).toEqual(['bo']);
-    expect(unranked).toEqual(['ann', 'cy'].map((operator) => ({ operator, reason: 'absent' })));
+    expect(unranked).toEqual([
+      { operator: 'ann', reason: 'off sick' },
+      { operator: 'cy', reason: 'on leave' },
+    ]);
   });
 });
 

@@ -5,6 +5,7 @@ import { estimateSchema } from '../estimate.js';
 import { amount, amountOrNull, level, quality } from '../fields.js';
 import { forecastLimitSchema, forecastPointSchema, forecastSchema } from '../forecast.js';
 import { keptSchema } from './kept.js';
+import { staffingSchema } from './staffing.js';
 
 // A key that ends in Ms is in milliseconds, and a time counts from 1970 UTC.
 
@@ -201,7 +202,15 @@ const learning = z.object({
     .describe('The status of each voice model that the agent learns'),
 });
 
-export const ANSWER_SCHEMAS = { timeline, cover, report, current, learning, kept: keptSchema };
+export const ANSWER_SCHEMAS = {
+  timeline,
+  cover,
+  report,
+  current,
+  learning,
+  kept: keptSchema,
+  staffing: staffingSchema,
+};
 
 export type Answers = { [Name in keyof typeof ANSWER_SCHEMAS]: z.output<(typeof ANSWER_SCHEMAS)[Name]> };
 export type Timeline = Answers['timeline'];

@@ -16,7 +16,15 @@ const upToDays = (days: number): z.core.$ZodCheck<Interval> =>
 
 export const querySchema = z.discriminatedUnion('query', [
   z.strictObject({ query: query('timeline'), operator, ...range }).check(upToDays(35)),
-  z.strictObject({ query: query('cover'), ...range }).check(upToDays(2)),
+  z
+    .strictObject({
+      query: query('cover'),
+      ...range,
+      console: z.string().min(1).max(128).optional().describe('Only those who are qualified for it are ranked'),
+      for: operator.optional().describe('Whose shift it was. They are not ranked'),
+    })
+    .check(upToDays(2)),
+  z.strictObject({ query: query('staffing'), ...range }).check(upToDays(35)),
   z.strictObject({ query: query('report'), ...range }).check(upToDays(8)),
   z.strictObject({ query: query('current') }),
   z.strictObject({ query: query('learning') }),

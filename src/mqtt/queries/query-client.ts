@@ -11,6 +11,7 @@ import {
 import { type Kept, mergeKept } from '../../messages/queries/kept.js';
 import { mergeCovers, mergeReports, mergeTimelines } from '../../messages/queries/merge.js';
 import { problemsOf, type Query, querySchema } from '../../messages/queries/requests.js';
+import { mergeStaffing, type SiteStaffing } from '../../messages/queries/staffing.js';
 import type { Reply } from '../../messages/queries/wire.js';
 import { type Interval, MS_PER_SECOND } from '../../models/time.js';
 import type { BrokerLink } from '../broker-link.js';
@@ -48,8 +49,13 @@ export class QueryClient {
     return this.ask({ query: 'timeline', operator, ...timesOf(range) }, (all) => mergeTimelines(operator, all));
   }
 
-  cover(shift: Interval): Promise<Merged<Cover>> {
-    return this.ask({ query: 'cover', ...timesOf(shift) }, mergeCovers);
+  /** `console` leaves out the unqualified, and `for` the person whose shift it was. */
+  cover(shift: Interval & { readonly console?: string; readonly for?: string }): Promise<Merged<Cover>> {
+    return this.ask({ query: 'cover', ...timesOf(shift), console: shift.console, for: shift.for }, mergeCovers);
+  }
+
+  staffing(range: Interval): Promise<Merged<SiteStaffing>> {
+    return this.ask({ query: 'staffing', ...timesOf(range) }, mergeStaffing);
   }
 
   report(range: Interval): Promise<Merged<ShiftReport>> {

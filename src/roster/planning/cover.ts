@@ -1,10 +1,11 @@
 import { bestCoverFirst } from '../../models/cover-order.js';
 import type { HoursFinding } from '../../models/hours/check-hours.js';
-import { byName } from '../../models/names.js';
+import { byName, isSamePerson } from '../../models/names.js';
 import { round } from '../../models/rounding.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
 import { sum } from '../../models/statistics.js';
-import { type Interval, MS_PER_DAY, overlaps } from '../../models/time.js';
+import { type Interval, MS_PER_DAY, MS_PER_HOUR, overlaps } from '../../models/time.js';
+import { hasLeftBy, isQualifiedFor } from '../eligibility.js';
 import { NEW_ID } from '../roster-index.js';
 import { assessShift, hoursOf, type ShiftOutlook, sampleTimes, within } from './assess.js';
 import { limitsAdded, limitsExceeded } from './limits.js';
@@ -13,6 +14,9 @@ import { checkDuty, type Method, type Person, predictFor, withDuty } from './per
 export const NEXT_DAYS = 7;
 /** The models count hours awake, not hours worked, so alone they would think little of two shifts back to back. */
 export const SHORT_REST_HOURS = 8;
+
+/** A day marked sick includes the night that starts on it. */
+const SICK_NIGHT_MS = 6 * MS_PER_HOUR;
 
 export interface Candidate {
   /** From 1. */
@@ -40,10 +44,34 @@ export interface CoverRanking {
   readonly unranked: readonly { readonly operator: string; readonly reason: string }[];
 }
 
-function obstacleFor({ operator, duties, roster }: Person, shift: Interval): string | undefined {
+export interface CoverRequest extends Interval {
+  /** Only those who are qualified for it are ranked. */
+  readonly console?: string;
+  /** Whose shift it was. */
+  readonly for?: string;
+}
+
+/** Why someone cannot take the shift, however rested they are. */
+export function barTo(
+  { operator, details = {}, duties, absences = [] }: Person,
+  shift: CoverRequest,
+  { timezone }: Pick<Method, 'timezone'>,
+): string | undefined {
+  if (hasLeftBy(details, shift.startMs, timezone)) return `their last day is ${details.until}`;
+  const absence = absences.find(({ kind, startMs, endMs }) =>
+    overlaps({ startMs, endMs: endMs + (kind === 'sick' ? SICK_NIGHT_MS : 0) }, shift),
+  );
+  if (absence) return absence.kind === 'sick' ? 'off sick' : 'on leave';
+  if (isSamePerson(operator, shift.for)) return 'it is their own shift';
   if (duties.some((duty) => overlaps(duty, shift))) return 'already on duty';
+  return shift.console === undefined || isQualifiedFor(details, shift.console)
+    ? undefined
+    : 'not qualified for this console';
+}
+
+/** Why too little is known to rank them. */
+function unknownAbout({ operator, duties, roster }: Person, shift: Interval): string | undefined {
   if (!roster) return 'no roster';
-  if (roster.isAbsent?.(operator, shift)) return 'absent';
   const unknownMs = [shift.startMs, shift.endMs - 1].find((timeMs) => !roster.covers(operator, timeMs));
   if (unknownMs !== undefined) return roster.doubtAbout(operator, unknownMs);
   // A new id about to start may be a new name for someone at work now, and would look the most rested of all.
@@ -83,15 +111,15 @@ function tryOut(person: Person, shift: Interval, method: Method): Omit<Candidate
   };
 }
 
-/** Ranks who could take `shift` on top of their own duties. It knows nothing of skills or willingness. */
-export function rankCover(people: readonly Person[], shift: Interval, method: Method): CoverRanking {
+/** Ranks who could take `shift` on top of their own duties. It knows nothing of who is willing. */
+export function rankCover(people: readonly Person[], shift: CoverRequest, method: Method): CoverRanking {
   checkDuty(shift);
   const unranked = [];
   const tried = [];
   for (const person of people.toSorted((a, b) => byName(a.operator, b.operator))) {
-    const reason = obstacleFor(person, shift);
+    const reason = barTo(person, shift, method) ?? unknownAbout(person, shift);
     if (reason) unranked.push({ operator: person.operator, reason });
-    else tried.push(tryOut(person, shift, method));
+    else tried.push(tryOut(person, { startMs: shift.startMs, endMs: shift.endMs }, method));
   }
   const ranked = tried.sort(bestCoverFirst).map((candidate, index) => ({ rank: index + 1, ...candidate }));
   return { ranked, unranked };

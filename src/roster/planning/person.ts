@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.js';
+import type { Directory, PersonDetails } from '../../models/directory.js';
 import type { LevelThresholds } from '../../models/levels.js';
 import { byName } from '../../models/names.js';
 import {
@@ -10,9 +11,10 @@ import {
   type SleepProfile,
 } from '../../models/schedule/predict.js';
 import { type Interval, MS_PER_HOUR } from '../../models/time.js';
+import { directoryOf } from '../directory-of.js';
 import type { HoursPolicy } from '../hours-rules/policy.js';
 import type { LoggedDose } from '../read-caffeine-log.js';
-import type { Roster, Shift } from '../roster.js';
+import type { Absence, Roster, Shift } from '../roster.js';
 import { RosterIndex } from '../roster-index.js';
 
 export type Duty = Omit<Shift, 'operator'>;
@@ -28,13 +30,15 @@ export interface Method {
 /** All that is known of one person. */
 export interface Person {
   readonly operator: string;
+  readonly details?: PersonDetails;
   /** In order of start. */
   readonly duties: readonly Duty[];
+  readonly absences?: readonly Omit<Absence, 'operator'>[];
   readonly reportedSleep?: readonly Interval[];
   readonly caffeine?: readonly LoggedDose[];
   readonly profile?: Partial<SleepProfile>;
   /** Says when `duties` is the whole story. Without it only reported sleep can be trusted. */
-  readonly roster?: Pick<RosterIndex, 'covers' | 'doubtAbout'> & Partial<Pick<RosterIndex, 'isAbsent'>>;
+  readonly roster?: Pick<RosterIndex, 'covers' | 'doubtAbout'>;
 }
 
 export interface Records {
@@ -43,21 +47,27 @@ export interface Records {
   readonly caffeineLog?: ReadonlyMap<string, readonly LoggedDose[]>;
   /** People to include whether or not a record names them. */
   readonly operators?: readonly string[];
+  /** The default is what the roster says. */
+  readonly directory?: Directory;
   profileOf?(operator: string): Partial<SleepProfile>;
 }
 
 const LONGEST_DUTY_HOURS = 48;
 const ALL_TIME: Interval = { startMs: -Infinity, endMs: Infinity };
 
-/** Puts op-2 before op-10, on any host. */
+export const nameOf = ({ operator, details }: Pick<Person, 'operator' | 'details'>): string =>
+  details?.name ?? operator;
 
 /** Everyone in the roster or the sleep log, in order of name. */
-export function peopleOf({ roster, sleepLog, caffeineLog, operators = [], profileOf }: Records): Person[] {
+export function peopleOf(records: Records): Person[] {
+  const { roster, sleepLog, caffeineLog, operators = [], profileOf, directory = directoryOf({}, roster) } = records;
   const index = roster && new RosterIndex(roster);
   const names = new Set([...(roster?.operators ?? []), ...(sleepLog?.keys() ?? []), ...operators]);
   return [...names].sort(byName).map((operator) => ({
     operator,
+    details: directory.person(operator),
     duties: index?.shiftsOf(operator, ALL_TIME) ?? [],
+    absences: index?.absencesOf(operator),
     reportedSleep: sleepLog?.get(operator),
     caffeine: caffeineLog?.get(operator),
     profile: profileOf?.(operator),

@@ -7,6 +7,7 @@ import type { DutyParts } from './duty-parts.js';
 import { DUTIES_AHEAD_MS } from './person-schedule.js';
 import { placeOf, shiftsDueAt } from './placement.js';
 import { HISTORY_MS } from './plan.js';
+import { shareListing } from './shared-listing.js';
 import { finishedSignIns } from './sign-ins.js';
 import { hasConsole, isCovered, isOwnRoster, isSamePlace, otherRosters, shiftsIn, shiftsOf } from './site-roster.js';
 
@@ -46,6 +47,7 @@ export function peopleHere(parts: DutyParts, nowMs: number): Map<string, Set<str
 export function shareDuty(parts: DutyParts, operator: string, consoles: Iterable<string>, nowMs: number): void {
   parts.signIns.share(operator);
   shareRoster(parts, operator, [...consoles].sort(), nowMs);
+  shareListing(parts, operator, nowMs);
   shareObservedDuty(parts, operator, nowMs);
 }
 

@@ -4,6 +4,7 @@ import { formatProblem, InputError, messageOf } from '../../errors.js';
 import { formatLocal } from '../../files/time-text.js';
 import type { Logger } from '../../log.js';
 import type { FaultList } from '../../messages/faults.js';
+import { sharedDetails } from '../../messages/shared-duty.js';
 import type { Directory } from '../../models/directory.js';
 import { lastResult } from '../../models/last-result.js';
 import { lookAlikes } from '../../models/look-alikes.js';
@@ -52,9 +53,11 @@ export class Plan {
 
   /** People's and consoles' names and other details. */
   get directory(): Directory {
-    const { config } = this.parts;
+    const { config, records } = this.parts;
     const { roster } = this.roster;
-    return this.lastDirectory([roster?.people], () => directoryOf(config, roster));
+    return this.lastDirectory([roster?.people], () =>
+      directoryOf(config, roster, (id) => sharedDetails(records.of(id))),
+    );
   }
 
   /** Reads the files for a run over `span`. Throws their problems. */

@@ -3,6 +3,7 @@ import { PersonMap } from '../../models/names.js';
 import { MS_PER_HOUR, MS_PER_MINUTE } from '../../models/time.js';
 import type { DutyParts } from './duty-parts.js';
 import { peopleHere, shareDuty } from './duty-sharing.js';
+import { peopleListed } from './shared-listing.js';
 import { hasConsole, isOwnRoster } from './site-roster.js';
 
 /** For each step. They keep a new roster for 1,000 people from flooding the broker or holding up the estimates. */
@@ -56,8 +57,15 @@ export class SharingRound {
     this.basis = basis;
     const people = peopleHere(this.parts, nowMs);
     this.people = new PersonMap(people);
-    const written = records.all().filter(({ rosters }) => rosters.some((roster) => isOwnRoster(config, roster)));
-    for (const operator of [...people.keys(), ...written.map(({ operator }) => operator)]) this.note(operator);
+    const written = records
+      .all()
+      .filter(
+        ({ rosters, listings }) =>
+          rosters.some((roster) => isOwnRoster(config, roster)) ||
+          listings.some(({ agent }) => agent === config.agentId),
+      );
+    for (const operator of [...people.keys(), ...written.map(({ operator }) => operator), ...peopleListed(this.parts)])
+      this.note(operator);
   }
 
   /** A first sign-in here counts at once. */

@@ -1,23 +1,20 @@
 import { setImmediate } from 'node:timers/promises';
-import { sleepProfileOf } from '../../config/operator-profile.js';
 import type { ConsoleMessage } from '../../messages/console.js';
 import type { FaultList } from '../../messages/faults.js';
 import { Latest } from '../../messages/latest.js';
 import {
   type Answers,
-  type Cover,
   CURRENT_KINDS,
   type Current,
   type DutyBand,
   type ShiftReport,
   type Timeline,
 } from '../../messages/queries/answers.js';
-import { mergeCovers, mergeDuties, unknownTimeline } from '../../messages/queries/merge.js';
+import { mergeDuties, unknownTimeline } from '../../messages/queries/merge.js';
 import type { Query } from '../../messages/queries/requests.js';
-import { byStart, cutTo, without } from '../../models/bands.js';
+import { byStart, cutTo } from '../../models/bands.js';
 import { clamp } from '../../models/clamp.js';
 import { type Interval, MS_PER_HOUR } from '../../models/time.js';
-import { rankCover } from '../../roster/planning/cover.js';
 import { actionsIn, episodesIn } from '../../store/alarm-log.js';
 import type { Database } from '../../store/database.js';
 import { History } from '../../store/history.js';
@@ -29,13 +26,14 @@ import { shiftsOf } from '../duty/site-roster.js';
 import type { SiteLearning } from '../learning/site-learning.js';
 import type { People } from '../people/people.js';
 import type { Assessment } from '../people/person.js';
+import { coverFor } from './cover.js';
 import { keptAbout } from './kept.js';
+import { staffingIn } from './staffing.js';
 import { shiftsAt, summarise } from './summaries.js';
 
 const TREND_MS = 3 * MS_PER_HOUR;
-const ALL_TIME = { startMs: -Infinity, endMs: Infinity };
 
-export interface AnswerParts extends Pick<DutyParts, 'config' | 'plan' | 'records'> {
+export interface AnswerParts extends DutyParts {
   readonly database: Database;
   readonly people: People;
   readonly faults: FaultList;
@@ -72,7 +70,10 @@ export class Answerer {
       return { standings: learning.statuses().map((status) => ({ agent: config.agentId, ...status })) };
     }
     if (query.query === 'kept') return keptAbout(this.parts, query.operator);
+    if (query.query === 'cover')
+      return coverFor(this.parts, query, this.now(), (id) => this.consoleOf(id) !== undefined);
     const range = { startMs: query.startMs, endMs: query.endMs };
+    if (query.query === 'staffing') return staffingIn(this.parts, range);
     return query.query === 'timeline'
       ? this.timeline(this.parts.plan.spelling(query.operator), range)
       : this[query.query](range);
@@ -149,46 +150,13 @@ export class Answerer {
     };
   }
 
-  private async cover(shift: Interval): Promise<Cover> {
-    const { config, plan } = this.parts;
-    const method = {
-      timezone: config.site.timezone,
-      model: config.schedule.model,
-      levels: config.levels,
-      hours: plan.hours,
-    };
-    const covers: Cover[] = [];
-    for (const operator of new Set([
-      ...(plan.roster.roster?.operators ?? []),
-      ...config.operators.map(({ id }) => id),
-    ])) {
-      await setImmediate();
-      const rostered = shiftsOf(this.parts, operator, ALL_TIME);
-      const overtime = without(this.assess(operator).assessment.outlook.evidencedDuties, rostered);
-      const person = {
-        operator,
-        duties: [...rostered, ...overtime].sort(byStart),
-        reportedSleep: plan.sleepLog.get(operator),
-        profile: sleepProfileOf(config, operator),
-        roster: plan.roster,
-      };
-      const { ranked, unranked } = rankCover([person], shift, method);
-      covers.push({
-        limitsChecked: plan.hours !== undefined,
-        ranked: ranked.map(({ nextShifts, shift: outlook, limits, ...candidate }) => ({
-          ...candidate,
-          shift: { ...outlook, reasons: [...outlook.reasons] },
-          limits: limits.map(({ ruleId, atMs, message }) => ({ ruleId, atMs, message })),
-        })),
-        unranked: unranked.map(({ reason }) => ({ operator, reason, binding: reason === 'already on duty' })),
-      });
-    }
-    return mergeCovers(covers);
+  private consoleOf(operator: string): string | undefined {
+    return this.consoles.find((id) => this.latest.peopleAt(id).some((person) => person.operator === operator));
   }
 
   /** Someone at work is assessed as of their console's last estimate, so that the two agree. */
   private assess(operator: string): { console: string | undefined; assessment: Assessment } {
-    const console = this.consoles.find((id) => this.latest.peopleAt(id).some((person) => person.operator === operator));
+    const console = this.consoleOf(operator);
     const time = console && this.latest.get(console, 'estimate')?.payload.time;
     return {
       console,

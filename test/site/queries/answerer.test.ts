@@ -171,7 +171,7 @@ describe('cover', () => {
   );
   const cover = { query: 'cover', ...range('05 15:00', '05 21:00') };
 
-  it('ranks the rested first, and counts overtime that only one agent has seen', async () => {
+  it('ranks the rested first, and counts overtime that only one agent has seen and that is still going on', async () => {
     const here = await openAgent({}, { 'roster.csv': roster });
     const elsewhere = await openAgent({ consoles: [{ id: 'desk-2' }] }, { 'roster.csv': roster });
     here.desk.run('05 05:55', '05 08:00', (timeMs) => here.desk.call(timeMs - 5000));
@@ -182,7 +182,7 @@ describe('cover', () => {
       limitsChecked: false,
       ranked: [
         { rank: 1, operator: 'op-18' },
-        { rank: 2, operator: 'op-17', restBeforeHours: 7.02, shortRest: true },
+        { rank: 2, operator: 'op-17', restBeforeHours: 4, shortRest: true },
       ],
       unranked: [{ operator: 'op-19', reason: 'already on duty' }],
     });
