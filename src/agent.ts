@@ -296,7 +296,13 @@ export class Agent {
     const ownConsoles = { ids: config.consoles.map(({ id }) => id), submit: this.submit, messages$ };
     const knows = (operator: string): boolean => plan.knows(plan.spelling(operator));
     const parts = { brokers, database, records, isShared, ownConsoles, knows, log, now };
-    const web = await startWeb({ ...config, ...pages, ...parts, settings: config.web });
+    const web = await startWeb({
+      ...config,
+      ...pages,
+      ...parts,
+      settings: config.web,
+      listing: () => plan.directory.listing,
+    });
     this.services.push(web);
     return web.url;
   }

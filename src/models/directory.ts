@@ -39,8 +39,8 @@ function firstOf<Details>(sources: readonly (Details | undefined)[], keys: reado
 
 /** The one place to look up a person's or a console's details. It answers for any id. */
 export class Directory {
-  private readonly people = new PersonMap<PersonDetails>();
-  private readonly consoles = new Map<string, ConsoleDetails>();
+  private readonly people = new PersonMap<Listed<PersonDetails>>();
+  private readonly consoles = new Map<string, Listed<ConsoleDetails>>();
 
   /** Earlier listings win, detail by detail. `elsewhere` gives what other agents say of a person, and comes last. */
   constructor(
@@ -48,10 +48,20 @@ export class Directory {
     private readonly elsewhere: (id: string) => PersonDetails | undefined = () => undefined,
   ) {
     const { people, consoles } = this;
-    for (const person of listings.flatMap(({ operators = [] }) => operators))
-      people.set(person.id, firstDetails([people.get(person.id), person]));
-    for (const { id, ...details } of listings.flatMap(({ consoles = [] }) => consoles))
-      consoles.set(consoleKey(id), firstOf<ConsoleDetails>([consoles.get(consoleKey(id)), details], ['name', 'area']));
+    for (const person of listings.flatMap(({ operators = [] }) => operators)) {
+      const known = people.get(person.id);
+      people.set(person.id, { id: (known ?? person).id, ...firstDetails([known, person]) });
+    }
+    for (const console of listings.flatMap(({ consoles = [] }) => consoles)) {
+      const known = consoles.get(consoleKey(console.id));
+      const details = firstOf<ConsoleDetails>([known, console], ['name', 'area']);
+      consoles.set(consoleKey(console.id), { id: (known ?? console).id, ...details });
+    }
+  }
+
+  /** The listings as one, from which a page makes its own directory. */
+  get listing(): Required<Listing> {
+    return { operators: [...this.people.values()], consoles: [...this.consoles.values()] };
   }
 
   readonly person = (id: string): Named<PersonDetails> => ({
@@ -61,9 +71,9 @@ export class Directory {
   });
 
   /** Only what the listings say. */
-  ownDetailsOf(id: string): PersonDetails | undefined {
-    return this.people.get(id);
+  ownDetailsOf(id: string): PersonDetails {
+    return firstDetails([this.people.get(id)]);
   }
 
-  readonly console = (id: string): Named<ConsoleDetails> => ({ id, name: id, ...this.consoles.get(consoleKey(id)) });
+  readonly console = (id: string): Named<ConsoleDetails> => ({ name: id, ...this.consoles.get(consoleKey(id)), id });
 }

@@ -1,6 +1,7 @@
 import type { Config } from '../config/schema.js';
 import type { WebSettings } from '../config/web-schema.js';
 import type { Logger } from '../log.js';
+import type { Directory } from '../models/directory.js';
 import type { LevelThresholds } from '../models/levels.js';
 import type { Brokers } from '../mqtt/broker-link.js';
 import type { QueryClient } from '../mqtt/queries/query-client.js';
@@ -27,6 +28,8 @@ export interface WebContext {
   /** The site's time, which a demo may speed up. */
   readonly now: () => number;
   readonly room: Room;
+  /** People's and consoles' names and other details, over the whole site. */
+  readonly directory: () => Directory;
   /** For someone who is signed in. This agent's own consoles obey them without `commands.allow`. */
   readonly sendCommand: (console: string, command: CommandRequest) => Promise<CommandResult>;
   /** For a board that asks nobody to sign in, which any local program can use. */

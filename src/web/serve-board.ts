@@ -58,7 +58,16 @@ export async function serveBoard(
       }),
     );
     const settings = { ...web, port: port ?? web.port };
-    const server = await startWeb({ ...config, settings, brokers, database, records, isShared: sync.isShared, log });
+    const server = await startWeb({
+      ...config,
+      settings,
+      brokers,
+      database,
+      records,
+      isShared: sync.isShared,
+      listing: () => config,
+      log,
+    });
     services.push(server);
     const forgetOld = (): void => {
       const limits = settleRetention(database, retention, Date.now(), log);

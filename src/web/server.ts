@@ -10,6 +10,7 @@ import { type Config, levelsSchema } from '../config/schema.js';
 import { isLoopback, type WebSettings } from '../config/web-schema.js';
 import { InputError, messageOf } from '../errors.js';
 import type { Logger } from '../log.js';
+import type { Listing } from '../models/directory.js';
 import type { LevelThresholds } from '../models/levels.js';
 import type { Brokers } from '../mqtt/broker-link.js';
 import { readCredentials } from '../mqtt/credentials.js';
@@ -20,6 +21,7 @@ import { mountAssets } from './assets.js';
 import { HOW_TO_ADD_SUPERVISOR, mountBoard } from './board/routes.js';
 import type { WebContext } from './context.js';
 import { Room } from './live/room.js';
+import { siteDirectory } from './live/site-directory.js';
 import { type OwnConsoles, SiteLink } from './live/site-link.js';
 import { mountOperatorPage } from './operator/routes.js';
 import { applySecurity, hostFor } from './security.js';
@@ -38,6 +40,8 @@ export interface WebOptions {
   readonly isShared: WebContext['isShared'];
   /** Left out for a board with no agent behind it. */
   readonly ownConsoles?: OwnConsoles;
+  /** The names in this machine's own config and roster. */
+  readonly listing?: () => Listing;
   readonly knows?: WebContext['knows'];
   readonly camera?: Config['camera'];
   readonly log: Logger;
@@ -85,6 +89,7 @@ export async function startWeb(options: WebOptions): Promise<Web> {
     banner,
     now,
     room,
+    directory: siteDirectory(options.listing ?? (() => ({})), options.records, room),
     brokers,
     log,
     sendCommand: (console, command) => siteLink.sendCommand(console, command, options.ownConsoles),

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Directory } from '../../models/directory.js';
 import { MS_PER_HOUR } from '../../models/time.js';
 import type { ConsoleWatch } from '../live/console-watch.js';
 import type { Room } from '../live/room.js';
@@ -15,15 +16,21 @@ export class Feed {
   /** A new one makes every page start afresh: after a restart, or when a console has gone. */
   private epoch = randomUUID();
 
-  constructor(private readonly room: Room) {}
+  private named?: { revision: number; directory: Directory };
 
-  since(cursor = ''): Pick<RoomUpdate, 'cursor' | 'isWhole' | 'tiles'> {
+  constructor(
+    private readonly room: Room,
+    private readonly directory?: () => Directory,
+  ) {}
+
+  since(cursor = ''): Pick<RoomUpdate, 'cursor' | 'isWhole' | 'tiles' | 'listing'> {
     this.takeChanges();
     const [epoch, revision] = cursor.split(':');
     const seen = epoch === this.epoch ? Number(revision) || 0 : 0;
     return {
       cursor: `${this.epoch}:${this.revision}`,
       isWhole: seen === 0,
+      listing: this.named && this.named.revision > seen ? this.named.directory.listing : undefined,
       tiles: [...this.tiles.values()].filter((held) => held.revision > seen).map(({ tile }) => tile),
     };
   }
@@ -31,6 +38,8 @@ export class Feed {
   private takeChanges(): void {
     const { consoles, changed } = this.room;
     const revision = ++this.revision;
+    const directory = this.directory?.();
+    if (directory && directory !== this.named?.directory) this.named = { revision, directory };
     for (const [id, watch] of consoles) {
       // An estimate expires without any message to say so.
       if (changed.has(id) || this.tiles.get(id)?.tile.staleness !== (watch.staleness ?? null)) {

@@ -38,7 +38,7 @@ export interface BoardOptions {
 /** The routes under /api/. The page itself is src/web/page/board/, which is served at /. */
 export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSimulated }: BoardOptions): void {
   const { site, settings, levels, banner, sessions, room, queries, now } = context;
-  const feed = new Feed(room);
+  const feed = new Feed(room, context.directory);
   const api = new Hono<{ Variables: { supervisor: string | null } }>();
 
   // Only loopback may go without TLS. Where operators sign in, an open board would show each of them the others.
@@ -101,7 +101,8 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
   api.get('/learning', async (c) => c.json(await queries.learning()));
   api.get('/cover', async (c) => {
     const period = periodOf(c, LONGEST_COVER_HOURS);
-    return c.json(await about(period, (span) => queries.cover(span)));
+    const asked = { console: c.req.query('console') || undefined, for: c.req.query('for') || undefined };
+    return c.json(await about(period, (span) => queries.cover({ ...span, ...asked })));
   });
   api.get('/report', async (c) => {
     const period = periodOf(c, LONGEST_REPORT_HOURS);

@@ -1,3 +1,4 @@
+import type { Listing } from '../../models/directory.js';
 import type { LevelThresholds } from '../../models/levels.js';
 import type { Interval } from '../../models/time.js';
 import type { ZoneRules } from '../../models/zone-rules.js';
@@ -39,6 +40,8 @@ export interface RoomUpdate {
   /** True when `tiles` is every console, and not just those that changed. */
   readonly isWhole: boolean;
   readonly tiles: readonly Tile[];
+  /** Everyone's names and details, where they have changed. */
+  readonly listing?: Listing;
   readonly nowMs: number;
   readonly uptimeMs: number;
   readonly brokerProblem: string | null;

@@ -1,4 +1,5 @@
 import { VALID_FOR_MS } from '../../messages/console.js';
+import type { ConsoleDetails, Listed } from '../../models/directory.js';
 import { MS_PER_MINUTE } from '../../models/time.js';
 import type { Payloads } from './payloads.js';
 
@@ -10,6 +11,8 @@ const TREND_POINTS = 19;
 
 /** What has been heard of one console. Ages run on the board's monotonic clock, so no two clocks need agree. */
 export class ConsoleWatch {
+  /** Its name and area, as its agent gives them. */
+  details: Listed<ConsoleDetails> | undefined;
   agent: string | undefined;
   estimate: Payloads['estimate'] | undefined;
   forecast: Payloads['forecast'] | undefined;

@@ -58,7 +58,7 @@ export const PAYLOADS = {
 };
 
 export const statusPayload = agentStatusSchema
-  .pick({ state: true })
+  .pick({ state: true, consoleDetails: true })
   .extend({ consoles: agentStatusSchema.shape.consoles.max(5000) });
 export const replyPayload = commandReplySchema.pick({ id: true, accepted: true, reason: true });
 

@@ -5,7 +5,7 @@ import { ConsoleWatch } from './console-watch.js';
 import { MAX_PAYLOAD_BYTES, PAYLOADS, type Payloads, statusPayload } from './payloads.js';
 
 export const MOST_CONSOLES = 5000;
-const RETIRED = { state: 'offline', consoles: [] } as const;
+const RETIRED = { state: 'offline', consoles: [], consoleDetails: [] } as const;
 
 /** Every console of the site, as the broker tells of them. */
 export class Room {
@@ -66,6 +66,7 @@ export class Room {
       this.consoles.delete(watch.id);
       this.changed.add(watch.id);
     }
+    const details = new Map(status.consoleDetails?.map((each) => [each.id, each]));
     for (const id of listed) {
       const watch = this.watch(id);
       if (!watch) continue;
@@ -77,6 +78,7 @@ export class Room {
         watch.agent = agent;
         watch.distrust('agent-offline');
       }
+      if (watch.agent === agent) watch.details = details.get(id);
     }
   }
 

@@ -108,10 +108,12 @@ export function mountOperatorPage(app: Hono, context: WebContext): void {
   app.route('/operator/api', api);
 }
 
-function viewOf(record: OperatorRecord, { room, isShared, camera, now }: WebContext): Me {
+function viewOf(record: OperatorRecord, { room, isShared, camera, now, directory }: WebContext): Me {
   const { operator, voiceConsent, cameraConsent, checkIns, signIns } = record;
   return {
     operator,
+    name: directory().person(operator).name,
+    consoles: directory().listing.consoles.filter(({ name }) => name),
     nowMs: now(),
     estimates: ownEstimates(room, operator),
     signedInAt: signIns

@@ -33,6 +33,9 @@ export interface OwnEstimate {
 
 export interface Me {
   readonly operator: string;
+  readonly name: string;
+  /** The display names of the site's consoles. Nobody else's name is sent. */
+  readonly consoles: readonly { readonly id: string; readonly name?: string }[];
   readonly nowMs: number;
   /** One for each console that the person is at. */
   readonly estimates: readonly OwnEstimate[];

@@ -5,7 +5,7 @@ import { api } from '../shared/api.js';
 import { minutesText } from './clock.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
-import { AlarmMark, capitalised } from './marks.js';
+import { AlarmMark, ConsoleName, capitalised, PersonName } from './marks.js';
 import { alarmsOf, isAnnounced, type PlacedAlarm } from './triage.js';
 
 const SHELVE_MINUTES = [15, 30, 60, 120, 240, 480];
@@ -64,7 +64,10 @@ export function AlarmCard({ alarm, isBrief }: { alarm: PlacedAlarm; isBrief?: bo
       <h3>
         {isAnnounced(alarm) && <AlarmMark alarm={alarm} />}
         <a href={linkTo({ console })}>
-          <b>{operator}</b> {console}
+          <b>
+            <PersonName id={operator} />
+          </b>{' '}
+          <ConsoleName id={console} />
         </a>
         <span class="title">{alarmTitle(type)}</span>
       </h3>
@@ -112,7 +115,7 @@ export function RespondDialog({ alarm, onClose }: { alarm: PlacedAlarm; onClose:
   return (
     <dialog ref={dialog} class="panel" aria-labelledby="respond-title" onClose={onClose}>
       <h2 id="respond-title">
-        {alarmTitle(alarm.type)}: {alarm.operator} {alarm.console}
+        {alarmTitle(alarm.type)}: <PersonName id={alarm.operator} /> <ConsoleName id={alarm.console} />
       </h2>
       <p>
         {alarm.message} <span class="muted">{alarm.response}</span>

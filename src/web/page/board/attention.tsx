@@ -3,7 +3,7 @@ import { AlarmCard } from './alarms.js';
 import { minutesText } from './clock.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
-import { kssText, LevelMark, reasonsText } from './marks.js';
+import { ConsoleName, kssText, LevelMark, PersonName, reasonsText } from './marks.js';
 import { comingHigh, type Seat, staleText, triage } from './triage.js';
 
 /** Beyond these a list is no longer read, and its count says more. */
@@ -40,7 +40,10 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
         href={linkTo(person === tile.estimate ? { console: tile.console } : { operator: person.operator ?? '' })}
       >
         <span>
-          <b>{person.operator}</b> {tile.console}
+          <b>
+            <PersonName id={person.operator} />
+          </b>{' '}
+          <ConsoleName id={tile.console} />
         </span>
         <span class="figure">{figure}</span>
         <span class="why">
@@ -67,7 +70,7 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
                 {tiles.slice(0, MOST_NAMED).map(({ console }, index) => [
                   index > 0 && ', ',
                   <a key={console} href={linkTo({ console })}>
-                    {console}
+                    <ConsoleName id={console} />
                   </a>,
                 ])}
                 {tiles.length > MOST_NAMED && ` and ${tiles.length - MOST_NAMED} more`}
@@ -99,7 +102,10 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
             <li key={`${console}/${alarm}`}>
               <a class="row" href={linkTo(operator === null ? { console } : { operator })}>
                 <span>
-                  <b>{operator}</b> {console}
+                  <b>
+                    <PersonName id={operator} />
+                  </b>{' '}
+                  <ConsoleName id={console} />
                 </span>
                 <span class="figure muted">notice</span>
                 <span class="why">

@@ -4,7 +4,7 @@ import type { Timeline } from '../../../messages/queries/answers.js';
 import { cutTo } from '../../../models/bands.js';
 import { type Interval, MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import { useSize } from './hooks.js';
-import { useBoard } from './live-room.js';
+import { useBoard, useDirectory } from './live-room.js';
 import { kssText } from './marks.js';
 import { intervalText } from './tile.js';
 
@@ -37,6 +37,7 @@ function runsOf(samples: readonly Sample[], longestStepMs: number): Sample[][] {
 /** One person's estimate and its band, past and forecast, over their duty and sleep. */
 export function Chart({ timeline, range }: { timeline: Timeline; range: Interval }): JSX.Element {
   const { clock, levels } = useBoard();
+  const { person } = useDirectory();
   const [ref, { width, height }] = useSize<HTMLDivElement>();
   const [pointerMs, setPointerMs] = useState<number>();
   const { startMs, endMs } = range;
@@ -88,7 +89,7 @@ export function Chart({ timeline, range }: { timeline: Timeline; range: Interval
             width={width}
             height={height}
             role="img"
-            aria-label={`Estimate and forecast for ${timeline.operator}, over duty and sleep`}
+            aria-label={`Estimate and forecast for ${person(timeline.operator).name}, over duty and sleep`}
             onPointerMove={({ offsetX }) => setPointerMs(startMs + (offsetX - MARGIN.left) / pixelsPerMs)}
             onPointerLeave={() => setPointerMs(undefined)}
           >

@@ -80,7 +80,9 @@ export function CoverRanking({ room }: { room: LiveRoom }): JSX.Element {
           {reasons.map((reason) => (
             <p key={reason}>
               <b>{reason === 'already on duty' ? 'On duty for some of that time' : capitalised(reason)}:</b>{' '}
-              {data.unranked.flatMap((person) => (person.reason === reason ? person.operator : [])).join(', ')}
+              {data.unranked
+                .flatMap((person) => (person.reason === reason ? room.directory.person(person.operator).name : []))
+                .join(', ')}
             </p>
           ))}
           <p class="muted">

@@ -7,7 +7,7 @@ import { AlarmList } from './alarms.js';
 import { Chart } from './chart.js';
 import { linkTo, useChoice, useFetched } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
-import { capitalised, Gaps, kssText, LevelMark, OperatorLink, Table } from './marks.js';
+import { ConsoleName, capitalised, Gaps, kssText, LevelMark, OperatorLink, Table } from './marks.js';
 import { ageOf } from './overview.js';
 import { episodeColumns, summaryColumns } from './summary-columns.js';
 import { outlookText, remarksOn } from './tile.js';
@@ -38,6 +38,7 @@ export function Detail({ room, route }: { room: LiveRoom; route: URLSearchParams
   );
   const tile = places.find(({ staleness }) => !staleness) ?? places[0];
   const operator = named ?? tile?.estimate?.operator ?? null;
+  const details = operator === null ? undefined : room.directory.person(operator);
   const person = tile && peopleAt(tile).find((present) => present.operator === operator);
   const stale = tile && staleText(tile, room.lostSinceMs !== null);
   const alarms = alarmsOf(room.tiles).filter(
@@ -50,9 +51,11 @@ export function Detail({ room, route }: { room: LiveRoom; route: URLSearchParams
         <a class="button" href={linkTo({})}>
           ← Overview
         </a>
-        <h2>{operator ?? route.get('console')}</h2>
+        <h2>{details?.name ?? room.directory.console(route.get('console') ?? '').name}</h2>
         <span class="muted">
-          {operator === null ? '' : tile ? `at ${tile.console}` : 'not at a console'}
+          {details && details.name !== operator && `${operator} · `}
+          {details?.crew && `crew ${details.crew} · `}
+          {operator === null ? '' : tile ? `at ${room.directory.console(tile.console).name}` : 'not at a console'}
           {operator === null && !tile && 'There is no such console.'}
           {tile?.agent && ` · agent ${tile.agent}`}
           {tile?.estimate && ` · data ${ageOf(tile, room)} old`}
@@ -208,7 +211,7 @@ function Past({ operator, version }: { operator: string; version: string }): JSX
           empty="None is recorded."
           columns={[
             { title: 'Shift', cell: (shift) => <time>{clock.span(shift)}</time> },
-            { title: 'Console', cell: ({ console }) => console },
+            { title: 'Console', cell: ({ console }) => <ConsoleName id={console} /> },
             ...summaryColumns(clock),
             { title: 'Alarms', numeric: true, cell: (shift) => alarmsDuring(shift) || '–' },
           ]}

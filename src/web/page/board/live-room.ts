@@ -1,5 +1,6 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
+import { Directory } from '../../../models/directory.js';
 import { byName } from '../../../models/names.js';
 import type { RoomUpdate, Setup, Tile } from '../../board/view.js';
 import { ApiError, api } from '../shared/api.js';
@@ -13,6 +14,7 @@ const RETRY_MS = 1000;
 export interface LiveRoom extends Pick<RoomUpdate, 'tiles' | 'nowMs' | 'uptimeMs' | 'brokerProblem' | 'isOverfull'> {
   /** The site's time at the last update, while there has been none since. */
   readonly lostSinceMs: number | null;
+  readonly directory: Directory;
 }
 
 export interface Board extends Setup {
@@ -21,6 +23,10 @@ export interface Board extends Setup {
 
 export const BoardContext = createContext<Board>(undefined as never);
 export const useBoard = (): Board => useContext(BoardContext);
+
+export const DirectoryContext = createContext(new Directory());
+/** Looks up the names that are shown in place of ids. */
+export const useDirectory = (): Directory => useContext(DirectoryContext);
 
 /** Undefined until the first update. Tiles are in order of name, and one that has not changed stays the same object. */
 export function useLiveRoom(onSignedOut: () => void): LiveRoom | undefined {
@@ -31,6 +37,7 @@ export function useLiveRoom(onSignedOut: () => void): LiveRoom | undefined {
       const tiles = new Map<string, Tile>();
       let last: { room: LiveRoom; atMs: number } | undefined;
       let cursor = '';
+      let directory = new Directory();
       while (isWanted) {
         try {
           const update = await api<RoomUpdate>(`/api/room?cursor=${cursor}`, undefined, LOST_AFTER_MS);
@@ -38,7 +45,8 @@ export function useLiveRoom(onSignedOut: () => void): LiveRoom | undefined {
           for (const tile of update.tiles) tiles.set(tile.console, tile);
           const sorted = [...tiles.values()].sort((a, b) => byName(a.console, b.console));
           cursor = update.cursor;
-          last = { room: { ...update, tiles: sorted, lostSinceMs: null }, atMs: Date.now() };
+          if (update.listing) directory = new Directory([update.listing]);
+          last = { room: { ...update, tiles: sorted, directory, lostSinceMs: null }, atMs: Date.now() };
           setRoom(last.room);
         } catch (error) {
           if (error instanceof ApiError && error.status === 401) return onSignedOut();

@@ -4,7 +4,7 @@ import type { Setup } from '../../board/view.js';
 import { type ApiError, api } from '../shared/api.js';
 import { SiteClock } from './clock.js';
 import { Frame } from './frame.js';
-import { type Board, BoardContext, useLiveRoom } from './live-room.js';
+import { type Board, BoardContext, DirectoryContext, useLiveRoom } from './live-room.js';
 
 const RETRY_MS = 2000;
 
@@ -32,7 +32,12 @@ function App(): JSX.Element {
 
 function Live({ onSignedOut }: { onSignedOut: () => void }): JSX.Element {
   const room = useLiveRoom(onSignedOut);
-  return room ? <Frame room={room} onSignedOut={onSignedOut} /> : <main class="empty">Connecting…</main>;
+  if (!room) return <main class="empty">Connecting…</main>;
+  return (
+    <DirectoryContext.Provider value={room.directory}>
+      <Frame room={room} onSignedOut={onSignedOut} />
+    </DirectoryContext.Provider>
+  );
 }
 
 function SignIn({ reason, onSignedIn }: { reason: string; onSignedIn: () => void }): JSX.Element {

@@ -4,6 +4,7 @@ import type { Level } from '../../../models/levels.js';
 import type { Merged } from '../../../mqtt/queries/query-client.js';
 import type { Alarm } from '../../board/view.js';
 import { type Fetched, linkTo } from './hooks.js';
+import { useDirectory } from './live-room.js';
 import { PRIORITIES } from './triage.js';
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -27,8 +28,23 @@ export const AlarmMark = ({ alarm }: { alarm: Alarm }): JSX.Element => (
   </span>
 );
 
+export function PersonName({ id }: { id: string | null }): JSX.Element {
+  const { person } = useDirectory();
+  return <>{id !== null && <bdi title={id}>{person(id).name}</bdi>}</>;
+}
+
+export const ConsoleName = ({ id }: { id: string }): JSX.Element => (
+  <bdi title={id}>{useDirectory().console(id).name}</bdi>
+);
+
 export const OperatorLink = ({ operator }: { operator: string | null }): JSX.Element =>
-  operator === null ? <span class="muted">–</span> : <a href={linkTo({ operator })}>{operator}</a>;
+  operator === null ? (
+    <span class="muted">–</span>
+  ) : (
+    <a href={linkTo({ operator })}>
+      <PersonName id={operator} />
+    </a>
+  );
 
 export interface Column<Row> {
   readonly title: string;

@@ -35,7 +35,13 @@ export function Overview({ room }: { room: LiveRoom }): JSX.Element {
   }
   const wanted = filter.trim().toLowerCase();
   const namesOf = ({ console, estimate, others }: Tile): string =>
-    [console, estimate?.operator, ...others.map(({ operator }) => operator)].join('\n').toLowerCase();
+    [
+      room.directory.console(console),
+      ...[estimate, ...others].flatMap((at) => (at?.operator ? room.directory.person(at.operator) : [])),
+    ]
+      .map(({ id, name }) => `${id}\n${name}`)
+      .join('\n')
+      .toLowerCase();
   const tiles = wanted ? room.tiles.filter((tile) => namesOf(tile).includes(wanted)) : room.tiles;
   const oldestMs = Math.min(...room.tiles.map(({ heardAtMs }) => heardAtMs ?? Infinity));
   return (

@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import type { ShiftReport, ShiftSummary } from '../../../messages/queries/answers.js';
 import { MS_PER_HOUR } from '../../../models/time.js';
 import { minutesText } from './clock.js';
-import { useBoard } from './live-room.js';
-import { capitalised, Gaps, OperatorLink, Table } from './marks.js';
+import { useBoard, useDirectory } from './live-room.js';
+import { ConsoleName, capitalised, Gaps, OperatorLink, Table } from './marks.js';
 import { usePeriod } from './period.js';
 import { episodeColumns, summaryColumns } from './summary-columns.js';
 
@@ -11,6 +11,7 @@ const USUAL_HOURS = 12;
 
 export function Report({ nowMs }: { nowMs: number }): JSX.Element {
   const { clock, site } = useBoard();
+  const directory = useDirectory();
   const { form, search, fetched } = usePeriod<ShiftReport>({
     path: '/api/report',
     startMs: (Math.ceil(nowMs / MS_PER_HOUR) - USUAL_HOURS) * MS_PER_HOUR,
@@ -48,7 +49,7 @@ export function Report({ nowMs }: { nowMs: number }): JSX.Element {
             rows={data.consoles.flatMap(({ shifts }) => shifts)}
             empty="Nobody is recorded."
             columns={[
-              { title: 'Console', cell: ({ console }) => console },
+              { title: 'Console', cell: ({ console }) => <ConsoleName id={console} /> },
               { title: 'Operator', cell: ({ operator }) => <OperatorLink operator={operator} /> },
               {
                 title: 'First to last estimate',
@@ -61,7 +62,10 @@ export function Report({ nowMs }: { nowMs: number }): JSX.Element {
             <p>
               <b>Time without estimates:</b>{' '}
               {gaps
-                .map(({ console, minutesWithoutData }) => `${console} ${minutesText(minutesWithoutData)}`)
+                .map(
+                  ({ console, minutesWithoutData }) =>
+                    `${directory.console(console).name} ${minutesText(minutesWithoutData)}`,
+                )
                 .join(', ')}
             </p>
           )}
@@ -73,7 +77,7 @@ export function Report({ nowMs }: { nowMs: number }): JSX.Element {
             empty="None is recorded."
             columns={[
               { title: 'Time', cell: ({ timeMs }) => <time>{clock.dayAndTime(timeMs)}</time> },
-              { title: 'Console', cell: ({ console }) => console },
+              { title: 'Console', cell: ({ console }) => <ConsoleName id={console} /> },
               {
                 title: 'Action',
                 cell: ({ action, alarm, operator, minutes, accepted, reason }) =>

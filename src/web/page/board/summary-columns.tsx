@@ -1,7 +1,7 @@
 import type { AlarmEpisode, Summary } from '../../../messages/queries/answers.js';
 import { alarmTitle } from './alarms.js';
 import { minutesText, type SiteClock } from './clock.js';
-import { type Column, kssText, LevelMark } from './marks.js';
+import { type Column, ConsoleName, kssText, LevelMark, PersonName } from './marks.js';
 
 const minutesCell = (minutes: number): string => (minutes > 0 ? minutesText(minutes) : '–');
 
@@ -22,7 +22,16 @@ export const summaryColumns = (clock: SiteClock): Column<Summary>[] => [
 
 export const episodeColumns = (clock: SiteClock): Column<AlarmEpisode>[] => [
   { title: 'Raised', cell: ({ raisedMs }) => <time>{clock.dayAndTime(raisedMs)}</time> },
-  { title: 'Where', cell: ({ console, operator }) => [console, operator].filter(Boolean).join(', ') },
+  {
+    title: 'Where',
+    cell: ({ console, operator }) => (
+      <>
+        <ConsoleName id={console} />
+        {operator && ', '}
+        <PersonName id={operator} />
+      </>
+    ),
+  },
   {
     title: 'What',
     cell: ({ type, severity, priority, message }) => (

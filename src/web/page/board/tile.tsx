@@ -5,7 +5,7 @@ import type { Estimate, Tile, TrendPoint } from '../../board/view.js';
 import { ageText, minutesText, type SiteClock } from './clock.js';
 import { linkTo } from './hooks.js';
 import type { TileSize } from './layout.js';
-import { useBoard } from './live-room.js';
+import { useBoard, useDirectory } from './live-room.js';
 import { AlarmMark, capitalised, kssText, LevelMark, reasonsText } from './marks.js';
 import { byUrgency, comingHigh, directionOf, isAnnounced, isHigh, isMistimed, isUnstaffed, levelOf } from './triage.js';
 
@@ -28,11 +28,13 @@ export interface TileProps {
 /** Drawn afresh only when something on it has changed, which is what lets a page hold thousands. */
 export function TileView({ tile, size, stale, age }: TileProps): JSX.Element {
   const { clock } = useBoard();
+  const directory = useDirectory();
   return useMemo(() => {
     const { console, estimate, others } = tile;
     const [alarm, ...moreAlarms] = tile.alarms.filter(isAnnounced).sort(byUrgency);
     const state = stale ? 'stale' : isUnstaffed(tile) ? 'unstaffed' : levelOf(tile);
-    const who = `${estimate?.operator ?? ''}${others.length > 0 ? ` +${others.length}` : ''}`;
+    const who = `${estimate?.operator ? directory.person(estimate.operator).name : ''}${others.length > 0 ? ` +${others.length}` : ''}`;
+    const { name } = directory.console(console);
     const summary = stale ?? `${levelOf(tile)} ${intervalText(estimate)}\n${estimate?.reasons}`;
     return (
       <a
@@ -41,11 +43,11 @@ export function TileView({ tile, size, stale, age }: TileProps): JSX.Element {
         data-state={state}
         data-quality={estimate?.quality}
         href={linkTo({ console })}
-        title={`${console} ${who}\n${summary}`}
+        title={`${name} ${who}\n${summary}`}
       >
         <header>
           <h3>
-            <bdi>{console}</bdi>
+            <bdi>{name}</bdi>
           </h3>
           {size !== 'small' && <span class="who">{who}</span>}
           {size === 'small' && !stale && age && <span class="soon">{age}</span>}
@@ -59,7 +61,8 @@ export function TileView({ tile, size, stale, age }: TileProps): JSX.Element {
             <p class="cause">{size === 'small' && state === 'unstaffed' ? 'Empty' : capitalised(estimate.reasons)}</p>
             {tile.next && size !== 'small' && (
               <p>
-                Next: {tile.next.operator}, by {clock.near(tile.next.startMs, Date.parse(estimate.time))}
+                Next: {directory.person(tile.next.operator).name}, by{' '}
+                {clock.near(tile.next.startMs, Date.parse(estimate.time))}
               </p>
             )}
           </div>
@@ -74,7 +77,7 @@ export function TileView({ tile, size, stale, age }: TileProps): JSX.Element {
         )}
       </a>
     );
-  }, [tile, size, stale, age, clock]);
+  }, [tile, size, stale, age, clock, directory]);
 }
 
 export const intervalText = (estimate: Pick<Estimate, 'kss' | 'kssLow' | 'kssHigh'> | null): string =>

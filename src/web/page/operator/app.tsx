@@ -44,7 +44,7 @@ function SitePage({ site }: { site: SiteView }): VNode {
         {me && (
           <>
             <p class="who">
-              <b>{me.operator}</b> <span class="muted">{clock.time(me.nowMs)}</span>
+              <b>{me.name}</b> <span class="muted">{clock.time(me.nowMs)}</span>
             </p>
             <button type="button" onClick={() => session.lock('The page is locked. A sign-in at a console stands.')}>
               Lock page

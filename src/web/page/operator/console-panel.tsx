@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ConsoleAction, ConsoleChoice, ConsoleOutcome, Me } from '../../operator/views.js';
+import { consoleName } from './console-name.js';
 import { Problem } from './parts.js';
 import { ask, useAction, useAnswer } from './requests.js';
 import type { Session } from './use-session.js';
@@ -21,12 +22,13 @@ export function ConsolePanel({ me, session, screen, isOffering, onSignedIn }: Pr
   const [isMoving, setMoving] = useState(false);
   const [foundTaken, setFoundTaken] = useState<string>();
   const consoles = me.estimates.map(({ console }) => console);
+  const nameOf = (console: string): string => consoleName(me, console);
   const isChoosing = consoles.length === 0 || isMoving || isOffering;
 
   const signOut = async (console: string): Promise<void> => {
     await ask('console', { console, action: 'sign-out' });
     if (consoles.length > 1) await session.refresh();
-    else session.lock(`You are signed out of ${console}. Get home safely.`);
+    else session.lock(`You are signed out of ${nameOf(console)}. Get home safely.`);
   };
   const signIn = async (console: string, action: ConsoleAction): Promise<void> => {
     const { isTaken } = await ask<ConsoleOutcome>('console', { console, action });
@@ -38,10 +40,11 @@ export function ConsolePanel({ me, session, screen, isOffering, onSignedIn }: Pr
 
   return (
     <section class="panel stack" aria-label="Console">
-      <h2>{consoles.length > 0 ? `You are at ${consoles.join(' and ')}` : 'You are not at a console'}</h2>
+      <h2>{consoles.length > 0 ? `You are at ${consoles.map(nameOf).join(' and ')}` : 'You are not at a console'}</h2>
       {isChoosing && (
         <ConsolePicker
           wanted={screen}
+          nameOf={nameOf}
           foundTaken={foundTaken}
           isBusy={isBusy}
           onPick={(console, action) => run(() => signIn(console, action))}
@@ -53,7 +56,7 @@ export function ConsolePanel({ me, session, screen, isOffering, onSignedIn }: Pr
           <div class="row">
             {consoles.map((console) => (
               <button key={console} type="button" disabled={isBusy} onClick={() => run(() => signOut(console))}>
-                Sign out of {console}
+                Sign out of {nameOf(console)}
               </button>
             ))}
             {!isChoosing && (
@@ -71,6 +74,7 @@ export function ConsolePanel({ me, session, screen, isOffering, onSignedIn }: Pr
 
 function ConsolePicker(props: {
   wanted: string | undefined;
+  nameOf: (console: string) => string;
   /** Where the agent has refused a sign-in, because somebody had just arrived. */
   foundTaken: string | undefined;
   isBusy: boolean;
@@ -96,13 +100,19 @@ function ConsolePicker(props: {
         <select aria-label="Choose a console" value={chosen} onChange={(event) => setChosen(event.currentTarget.value)}>
           <option value="">Choose a console</option>
           {choices?.map(({ id }) => (
-            <option key={id}>{id}</option>
+            <option key={id} value={id}>
+              {props.nameOf(id)}
+            </option>
           ))}
         </select>
         {isTaken ? button('take-over', 'Take over') : button('sign-in', 'Sign in there')}
         {isTaken && button('join', 'Join')}
       </div>
-      {isTaken && <p class="muted">Someone is at {chosen}. Take over to relieve them, or join to work beside them.</p>}
+      {isTaken && (
+        <p class="muted">
+          Someone is at {props.nameOf(chosen)}. Take over to relieve them, or join to work beside them.
+        </p>
+      )}
       <Problem text={problem} />
     </>
   );

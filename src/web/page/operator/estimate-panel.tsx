@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Level } from '../../../models/levels.js';
 import type { Me, OwnEstimate } from '../../operator/views.js';
+import { consoleName } from './console-name.js';
 import { HoursAhead } from './hours-ahead.js';
 import type { SiteClock } from './site-clock.js';
 
@@ -21,7 +22,7 @@ export function EstimatePanel({ me, isCutOff, clock }: { me: Me; isCutOff: boole
       <NoEstimate title="No current estimate" isStale>
         {isCutOff
           ? 'This page has lost its connection, and keeps trying.'
-          : `${estimate?.console} has stopped reporting, so a check-in raises no alarm until it is back. If you are sleepy, tell your supervisor.`}
+          : `${consoleName(me, estimate?.console ?? '')} has stopped reporting, so a check-in raises no alarm until it is back. If you are sleepy, tell your supervisor.`}
       </NoEstimate>
     );
   }
