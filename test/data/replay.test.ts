@@ -9,8 +9,8 @@ import { dataPath } from './support.js';
 it('scores real speech with the real model', async () => {
   const folder = scratchFolder({ 'roster.csv': rosterAroundNow() });
   const sitting = dataPath('speech', 'long', 'kathleen', 'kathleen-20200621T1312Z.opus');
-  // Drift needs 3 minutes of accepted speech, and this sitting's first 90 s are wrongly taken for several voices.
-  ffmpeg(sitting, '-t 320 -ac 1 -ar 16000', join(folder, 'speech.flac'));
+  // Drift needs 3 minutes of accepted speech. This sitting's first half minute, taken alone, looks like two voices.
+  ffmpeg(sitting, '-t 215 -ac 1 -ar 16000', join(folder, 'speech.flac'));
   const audio = { type: 'file', path: 'speech.flac', start: `${new Date().toISOString().slice(0, 19)}Z` };
   const settings = {
     roster: { file: 'roster.csv' },

@@ -11,6 +11,8 @@ const MOST_COMPARED = 100;
 const LIKENESS_AT_LIMIT = 0.46;
 /** The second voice's weight against the first's. Nine in ten single readers stay below 0.2, and pairs above 0.37. */
 const SECOND_VOICE = 0.35;
+/** Among few examples chance alone gives a second weight. No fitted reader's passed this, in 10 or 20 examples. */
+const secondVoiceByChance = (examples: number): number => 2.2 / Math.sqrt(examples);
 
 /**
  * Examples that lie `remoteness` times as far from the average voice as is usual (squared) came by a noisy or unfamiliar
@@ -57,7 +59,7 @@ export class WhitenedVoices implements VoiceMeasure {
     const cosines = new Matrix(pairwise(directions, (a, b) => (a === b ? 0 : dot(a, b))));
     const { realEigenvalues } = new EigenvalueDecomposition(cosines, { assumeSymmetric: true });
     const [first, second] = realEigenvalues.toSorted((a, b) => b - a);
-    return second! > SECOND_VOICE * first!;
+    return second! > Math.max(SECOND_VOICE, secondVoiceByChance(directions.length)) * first!;
   }
 
   private offsets(examples: readonly Float32Array[]): Float64Array[] {
