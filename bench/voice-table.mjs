@@ -6,7 +6,7 @@ import { openEncoder } from '../dist/inference/encoder.js';
 import { splitOf } from '../testkit/voice/split.mjs';
 
 /** Each is a file in bench/voice whose `measure` prints its details and returns its rows. */
-const PARTS = ['sensitivity', 'false-alarms', 'promotion', 'speakers', 'shared-channel'];
+const PARTS = ['sensitivity', 'false-alarms', 'promotion', 'speakers', 'several-voices', 'shared-channel', 'speed'];
 
 program
   .argument('<data>', 'the evaluation data')

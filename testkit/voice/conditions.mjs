@@ -3,12 +3,14 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { seededRandom } from '../../dist/models/learning/random.js';
 import { ffmpeg, TOOLS } from './planting.mjs';
 
 export { ffmpeg };
 export const CACHE = join(tmpdir(), 'midwatch-voice-bench');
+/** Many people talking at once, which fitting-set.mjs makes from the fitted readers. */
+export const CHATTER = join(CACHE, 'chatter.wav');
 const BAND = 'highpass=f=300,highpass=f=300,lowpass=f=3400,lowpass=f=3400,aresample=8000';
 
 const SLOWER = { pitchRange: 0.7, duration: 1.15 };
@@ -71,6 +73,7 @@ const CHANNELS = {
   'Codec 2, any rate': (random) => codec2(oneOf(random, ['3200', '1600', '1300', '700C'])),
   Opus: { via: viaFfmpeg('opus', '-b:a', '6k', '-application', 'voip', '-compression_level', '3') },
   Speex: { via: viaFfmpeg('spx', '-b:a', '4k') },
+  'G.723.1': { via: viaFfmpeg('tco', '-ac', '1') },
   AMR: { via: viaSox('amr-nb', '-C', '0') },
   'LPC-10': { via: viaSox('lpc10') },
   babble: { noise: 'coffee-shop.ogg', snrDb: 15 },
@@ -86,6 +89,7 @@ const CHANNELS = {
     noise: oneOf(random, ['white', 'pink', 'brown', 'train.ogg', 'wind.ogg', 'helicopter-1-172649-A.flac']),
     snrDb: between(random, 10, 25),
   }),
+  'any chatter': (random) => ({ noise: CHATTER, snrDb: between(random, 10, 25) }),
   'any room': (random) => ({
     room: {
       decaySeconds: between(random, 0.2, 0.7),
@@ -181,7 +185,7 @@ export function rendered(
     if (room) ffmpeg('-i', speech, '-filter_complex', inARoom(room), inRoom);
     if (reverb || room) speech = inRoom;
     const noiseInput = noise?.includes('.')
-      ? ['-stream_loop', '-1', '-i', join(noiseFolder, noise)]
+      ? ['-stream_loop', '-1', '-i', resolve(noiseFolder, noise)]
       : ['-f', 'lavfi', '-i', `anoisesrc=r=16000:a=0.5:seed=1:c=${noise}`];
     const channel = noise
       ? [...noiseInput, '-filter_complex', `${withNoise(speech, noiseInput, snrDb)},${after}`]

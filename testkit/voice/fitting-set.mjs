@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { seededRandom } from '../../dist/models/learning/random.js';
 import { SAMPLE_RATE_HZ } from '../../dist/models/voice/window.js';
 import { readAudio } from './audio.mjs';
-import { CACHE, ffmpeg, stretchOf } from './conditions.mjs';
+import { CACHE, CHATTER, ffmpeg, stretchOf } from './conditions.mjs';
 import { windowsOf } from './features.mjs';
 import { FITTED, readerOf, splitOf } from './split.mjs';
 
@@ -16,6 +16,7 @@ const LEAST_CHAPTER_BYTES = 150_000;
 /** Speech that fills no window is dropped after less than this, so no window holds two speakers. */
 const APART_MS = 3_600_000;
 const CALL_EVERY_MS = 10_000;
+const CHATTER_VOICES = 8;
 
 const pair = (tool, channel = '') => [`${tool} slower${channel}`, `${tool} livelier${channel}`];
 
@@ -63,6 +64,9 @@ export async function fittingRecordings(dataFolder) {
     const paths = strangers.slice(from, from + STRANGERS_A_FILE);
     sources.push({ source: await joined(paths, `strangers-${from}.wav`), readers: paths.map(readerOf) });
   }
+  const talkers = sources.slice(-CHATTER_VOICES - 1, -1).flatMap(({ source }) => ['-i', source]);
+  if (!existsSync(CHATTER))
+    ffmpeg(...talkers, '-filter_complex', `amix=inputs=${CHATTER_VOICES}:duration=shortest`, CHATTER);
   const noiseFolder = join(dataFolder, 'speech/noise');
   return sources.flatMap(({ seconds, ...recording }, index) => [
     { ...recording, condition: 'untouched', rendering: {} },

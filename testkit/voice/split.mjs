@@ -24,6 +24,9 @@ export const FITTED = {
     'noisy',
     'squashed',
     'wideband',
+    // Added after babble and AMR had been scored, as others of their kinds.
+    'any chatter',
+    'G.723.1',
   ],
 };
 export const LEFT_OUT = {
