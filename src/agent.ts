@@ -99,7 +99,7 @@ export function buildParts({ config, database, names, graphId, log, keepAlarm = 
   const { actions, blocks, levels, listening, models, presence, records, rosters, signIns, sleeps, upsets, voices } =
     stores;
   const faults = new FaultList(log);
-  const plan = new Plan({ config, rosters, sleeps, records, voices, faults, log });
+  const plan = new Plan({ config, rosters, sleeps, records, voices, entries: stores.entries, faults, log });
   const duty = { config, plan, presence, signIns, records };
   const learning = new SiteLearning({
     config,
@@ -117,7 +117,7 @@ export function buildParts({ config, database, names, graphId, log, keepAlarm = 
     return {
       state,
       alarms: new ConsoleAlarms(state, { config, plan, alarms, people, places }),
-      gate: new CommandGate({ ...duty, console: settings.id, staffing: state.staffing, upsets, alarms, actions, log }),
+      gate: new CommandGate({ ...stores, ...duty, console: settings.id, staffing: state.staffing, alarms, log }),
       speechExpiresMs: config.voice.speechExpiresAfter,
     };
   };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ACTIONS, type Action } from '../models/actions.js';
+import { ACTIONS, type Action, type EntryAction } from '../models/actions.js';
+import { ABSENCE_TYPES, LONGEST_ENTRY_TEXT, MITIGATION_TYPES, MOST_RULES } from './entries.js';
 import { amount, name, type PayloadOf, prose } from './fields.js';
 import { stampSchema } from './header.js';
 
@@ -26,6 +27,48 @@ const common = {
 };
 const alarm = text(256).describe('The alarm, such as fatigue/op-17');
 const action = <Word extends Action>(word: Word): z.ZodLiteral<Word> => z.literal(word).describe('What to do');
+
+const moment = z.iso.datetime({ offset: true, error: 'give a time with its zone, like 2027-01-05T18:00:00-06:00' });
+const entry = {
+  operator: text(128).describe('Whom it is about'),
+  ...common,
+  id: common.id.describe("Comes back in the reply, and is the entry's id, by which it can be undone"),
+  by: text(128).describe('Who records it'),
+  note: text(LONGEST_ENTRY_TEXT).optional().describe('Kept with the entry. Leave out health details'),
+};
+const period = { from: moment.describe('Its start'), to: moment.describe('Its end') };
+const duty = { ...entry, ...period, at: text(128).optional().describe('The console. The default is this one') };
+
+const entryCommands = [
+  z.strictObject({ action: action('absence'), ...entry, ...period, type: z.enum(ABSENCE_TYPES).describe('Why') }),
+  z.strictObject({ action: action('cover'), ...duty }),
+  z.strictObject({ action: action('holdover'), ...duty }),
+  z.strictObject({
+    action: action('swap'),
+    ...entry,
+    ...period,
+    with: text(128).describe("Who takes the operator's duty in that period"),
+    returnFrom: moment.optional().describe('The start of the duty that the operator takes from them in return'),
+    returnTo: moment.optional().describe('Its end'),
+  }),
+  z.strictObject({
+    action: action('deviation'),
+    ...entry,
+    ...period,
+    reason: text(LONGEST_ENTRY_TEXT).describe('Why it is needed'),
+    approver: text(128).describe('Who approved it'),
+    countermeasures: text(LONGEST_ENTRY_TEXT).describe('What is done to offset it'),
+    rules: z.array(text(128)).min(1).max(MOST_RULES).optional().describe('The rules set aside. The default is all'),
+  }),
+  z.strictObject({
+    action: action('mitigation'),
+    ...entry,
+    type: z.enum(MITIGATION_TYPES).describe('What was done'),
+    from: moment.optional().describe('The default is now'),
+    to: moment.optional().describe('Its end, if it has one'),
+  }),
+  z.strictObject({ action: action('undo'), ...entry, id: common.id, entry: text(128).describe("The entry's id") }),
+] as const;
 
 export const commandSchema = z
   .discriminatedUnion(
@@ -65,6 +108,7 @@ export const commandSchema = z
         minutes: amount('min').min(0).describe('How long, up to 240; 0 ends it'),
         ...common,
       }),
+      ...entryCommands,
     ],
     `send an object whose action is one of ${ACTIONS.join(', ')}`,
   )
@@ -84,6 +128,7 @@ export const commandIdOf = (command: unknown): string | undefined =>
   z.object({ id: common.id }).safeParse(command).data?.id;
 
 export type Command = z.output<typeof commandSchema>;
+export type EntryCommand = Extract<Command, { action: EntryAction }>;
 
 /**
  * What a transport hands over: the command as it came, unchecked, or its own reason for refusing it. `page` is someone

@@ -101,7 +101,7 @@ export class ConsoleAlarms {
     if (this.state.sharedFaults.has('clock')) return [];
     const present = people.map(({ assessment }) => assessment);
     const ids = present.map(({ operator }) => operator).sort();
-    const basis = [Math.floor(timeMs / MS_PER_MINUTE), this.parts.people.erasures, ...ids];
+    const basis = [Math.floor(timeMs / MS_PER_MINUTE), this.parts.people.erasures, this.parts.plan.roster, ...ids];
     return this.ahead(basis, () => this.conditionsAhead(present, timeMs));
   }
 

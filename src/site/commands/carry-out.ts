@@ -5,15 +5,14 @@ import { type AlarmStatus, acknowledge, needsAcknowledgement, shelve } from '../
 import { MS_PER_MINUTE } from '../../models/time.js';
 import type { Stores } from '../../store/stores.js';
 import type { AlarmBook } from '../alarms/alarm-book.js';
-import type { DutyParts } from '../duty/duty-parts.js';
 import { signOut } from '../duty/sign-ins.js';
 import type { Staffing } from '../duty/staffing.js';
+import { type EntryParts, recordEntry } from './record-entry.js';
 
 /** An upset that nobody ends must not hold notices for a whole shift. */
 const LONGEST_UPSET_MINUTES = 240;
 
-export interface CommandParts extends DutyParts, Pick<Stores, 'upsets'> {
-  readonly console: string;
+export interface CommandParts extends EntryParts, Pick<Stores, 'upsets'> {
   readonly staffing: Staffing;
   readonly alarms: AlarmBook;
 }
@@ -40,8 +39,14 @@ export function carryOut(command: Command, parts: CommandParts, nowMs: number): 
         throw new InputError(`an upset lasts ${LONGEST_UPSET_MINUTES} minutes at most; renew it`);
       upsets.setEnd(console, nowMs, nowMs + Math.round(command.minutes * MS_PER_MINUTE));
       return [];
-    default:
+    case 'acknowledge':
+    case 'shelve':
+    case 'unshelve':
+    case 'note':
       return actOnAlarms(command, parts, nowMs);
+    default:
+      recordEntry(command, parts, nowMs);
+      return [];
   }
 }
 

@@ -100,7 +100,7 @@ export class CommandGate {
       reason,
     };
     const operator = subject ?? (command && this.personNamedIn(command)) ?? null;
-    actions.add({ timeMs: nowMs, console, operator, kind: 'command', entry: { ...command, ...reply, via } });
+    actions.add({ timeMs: nowMs, console, operator, kind: 'command', entry: { ...logged(command), ...reply, via } });
     if (reason === null) log.info({ console, via, action: reply.action }, 'Command carried out');
     else log.warn({ console, via, action: reply.action }, `Command ignored: ${reason}`);
     return reply;
@@ -113,6 +113,12 @@ export class CommandGate {
     const operator = subject && this.parts.plan.spelling(subject);
     return operator && this.parts.plan.knows(operator) ? operator : undefined;
   }
+}
+
+/** The log is filed under one person, so it does not name a second. Its `reason` is the reply's. */
+function logged(command: Command | undefined): object | undefined {
+  if (command?.action === 'swap') return { ...command, with: undefined };
+  return command?.action === 'deviation' ? { ...command, note: command.note ?? command.reason } : command;
 }
 
 function parse(delivery: CommandDelivery): Command {

@@ -5,11 +5,11 @@ import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from '../../mod
 import type { Shift } from '../../roster/roster.js';
 import type { DutyParts } from './duty-parts.js';
 import { DUTIES_AHEAD_MS } from './person-schedule.js';
-import { placeOf, shiftsDueAt } from './placement.js';
+import { type PlacementParts, placeOf, shiftsDueAt } from './placement.js';
 import { HISTORY_MS } from './plan.js';
 import { shareListing } from './shared-listing.js';
 import { finishedSignIns } from './sign-ins.js';
-import { hasConsole, isCovered, isOwnRoster, isSamePlace, otherRosters, shiftsIn, shiftsOf } from './site-roster.js';
+import { filedElsewhere, hasConsole, isCovered, isOwnRoster, isSamePlace, shiftsIn, shiftsOf } from './site-roster.js';
 
 /** The shared part of a roster moves on in steps of this, so that an unchanged one is sent only so often. */
 const HORIZON_STEP_MS = 7 * MS_PER_DAY;
@@ -22,11 +22,14 @@ const sharedSpan = (nowMs: number): Interval => ({
   endMs: Math.ceil((nowMs + DUTIES_AHEAD_MS) / HORIZON_STEP_MS) * HORIZON_STEP_MS,
 });
 
+/** Supervisors' changes travel as entries, so that they apply, and can be undone, while this agent is down. */
+const asFiled = ({ config, plan }: DutyParts): PlacementParts => ({ config, plan: { roster: plan.filed } });
+
 /** Everyone who works at this agent's consoles, with those consoles. Those who are on duty soonest come first. */
 export function peopleHere(parts: DutyParts, nowMs: number): Map<string, Set<string>> {
   const { config, signIns } = parts;
   const seats = config.consoles.flatMap((console) => [
-    ...shiftsDueAt(parts, console, sharedSpan(nowMs)).map(({ operator, startMs }) => ({
+    ...shiftsDueAt(asFiled(parts), console, sharedSpan(nowMs)).map(({ operator, startMs }) => ({
       operator,
       console,
       awayMs: Math.abs(startMs - nowMs),
@@ -110,10 +113,10 @@ function shiftsByConsole(
   const [first] = consoles;
   const byConsole = new Map(consoles.map((console): [string, Shift[]] => [console, []]));
   if (first === undefined) return byConsole;
-  const listed = otherRosters(parts, operator).flatMap((roster) =>
+  const listed = filedElsewhere(parts, operator).flatMap((roster) =>
     shiftsIn(roster, operator).filter(({ console }) => console === roster.console || roster.console < first),
   );
-  for (const own of parts.plan.roster.shiftsOf(operator, span)) {
+  for (const own of parts.plan.filed.shiftsOf(operator, span)) {
     const shift = { ...own, console: placeOf(parts, own) };
     const { startMs, endMs, console } = shift;
     if (console !== undefined && hasConsole(parts.config, console)) byConsole.get(console)?.push(shift);

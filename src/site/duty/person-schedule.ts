@@ -19,7 +19,7 @@ const SURE_BREAK_MS = 8 * MS_PER_HOUR;
 
 /** One person's past and next day, as known at one moment. */
 export interface Outlook {
-  /** From the roster alone. */
+  /** From the roster alone, without duty that was given at short notice. */
   readonly planned: SchedulePrediction;
   /** With observed duty and reported sleep. */
   readonly worked: SchedulePrediction;
@@ -58,6 +58,7 @@ export class PersonSchedule {
     const hourMs = Math.floor(nowMs / MS_PER_HOUR) * MS_PER_HOUR;
     const known = { startMs: hourMs - HISTORY_MS, endMs: hourMs + DUTIES_AHEAD_MS };
     const shifts = shiftsOf(this.parts, this.operator, known);
+    const foreseen = this.parts.plan.roster.foreseenOf(this.operator, shifts);
     const rosteredNow = shifts.some((shift) => contains(shift, nowMs));
     const observed = this.observed(nowMs);
     const unrostered = atWork && !rosteredNow;
@@ -67,8 +68,8 @@ export class PersonSchedule {
     const reportedSleep = sleepLog.get(this.operator)?.filter(({ startMs }) => startMs <= nowMs) ?? [];
     const breakMs = startMs - (duties.findLast(({ endMs }) => endMs < startMs)?.endMs ?? -Infinity);
     return {
-      planned: this.cached('planned', hourMs, { shifts, duties: shifts, reportedSleep: [] }),
-      worked: this.cached('worked', hourMs, { shifts, duties, reportedSleep }),
+      planned: this.cached('planned', hourMs, { shifts: foreseen, duties: foreseen, reportedSleep: [] }),
+      worked: this.cached('worked', hourMs, { shifts: foreseen, duties, reportedSleep }),
       duties,
       evidencedDuties: evidencedDuties(shifts, observed),
       shiftStartMs: startMs,
@@ -78,7 +79,8 @@ export class PersonSchedule {
           : this.signInDoubt(startMs, nowMs),
       beyondRoster: unrostered && isCovered(this.parts, this.operator, nowMs),
       hourMs,
-      predictWith: (reports, fromMs) => this.predict(fromMs, hourMs, { shifts, duties, reportedSleep }, reports),
+      predictWith: (reports, fromMs) =>
+        this.predict(fromMs, hourMs, { shifts: foreseen, duties, reportedSleep }, reports),
     };
   }
 

@@ -1,19 +1,18 @@
 import type { ConsoleSettings } from '../../config/schema.js';
 import type { Interval } from '../../models/time.js';
 import type { Shift } from '../../roster/roster.js';
+import type { RosterIndex } from '../../roster/roster-index.js';
 import type { DutyParts } from './duty-parts.js';
 
 // Where this agent's roster and config put people.
 
-type PlacementParts = Pick<DutyParts, 'config' | 'plan'>;
+export type PlacementParts = Pick<DutyParts, 'config'> & { readonly plan: { readonly roster: RosterIndex } };
 
 /** The shifts that the roster alone puts at a console. */
 export function shiftsPlacedAt({ config, plan }: PlacementParts, console: ConsoleSettings, span: Interval): Shift[] {
-  if (plan.roster.placesPeople) return plan.roster.shiftsAt(console.id, span);
-  if (console.operator !== undefined) return [];
-  return plan.roster
-    .shiftsAt(console.id, span)
-    .filter((shift) => !config.consoles.some(({ operator }) => operator === shift.operator));
+  const isOpenTo = (shift: Shift): boolean =>
+    console.operator === undefined && !config.consoles.some(({ operator }) => operator === shift.operator);
+  return plan.roster.shiftsAt(console.id, span).filter((shift) => shift.console !== undefined || isOpenTo(shift));
 }
 
 /** Those, and the shifts of the console's named operator, in order. */
@@ -25,8 +24,12 @@ export function shiftsDueAt(parts: PlacementParts, console: ConsoleSettings, spa
 /** Those at which a shift is due. */
 export function consolesOf(parts: PlacementParts, shift: Shift): ConsoleSettings[] {
   const own = parts.config.consoles.filter(({ id, operator }) => id === shift.console || operator === shift.operator);
-  return own.length > 0 || parts.plan.roster.placesPeople ? own : openConsoles(parts);
+  return own.length > 0 || isPlaced(parts, shift) ? own : openConsoles(parts);
 }
+
+/** A supervisor names the console even where the roster file does not. */
+const isPlaced = ({ plan }: PlacementParts, { console }: Shift): boolean =>
+  plan.roster.placesPeople || console !== undefined;
 
 /** Those that take their operator from the roster. */
 export const openConsoles = ({ config }: PlacementParts): ConsoleSettings[] =>
@@ -34,7 +37,7 @@ export const openConsoles = ({ config }: PlacementParts): ConsoleSettings[] =>
 
 /** The console that a shift names or, in a roster that names none, the only one that it can mean. */
 export function placeOf(parts: PlacementParts, shift: Shift): string | undefined {
-  if (parts.plan.roster.placesPeople) return shift.console;
+  if (isPlaced(parts, shift)) return shift.console;
   const [only, another] = openConsoles(parts);
   const isNamed = parts.config.consoles.some(({ operator }) => operator === shift.operator);
   return another || isNamed ? undefined : only?.id;

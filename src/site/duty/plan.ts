@@ -20,6 +20,7 @@ import type { Roster } from '../../roster/roster.js';
 import { RosterIndex } from '../../roster/roster-index.js';
 import type { SleepLog } from '../../store/sleep-store.js';
 import type { Stores } from '../../store/stores.js';
+import { ChangedRoster, withDeviations } from './changed-roster.js';
 import { checkIds, type IdCheck } from './id-check.js';
 
 /** Long enough for the models' run-in, for hours rules that average over four months, and for six months of logs. */
@@ -29,17 +30,24 @@ const WARN_BEFORE_END_MS = 3 * MS_PER_DAY;
 /** Monthly rosters may leave a day with nobody listed between them. */
 const LONGEST_JOIN_MS = MS_PER_DAY;
 
-export interface PlanParts extends Pick<Stores, 'rosters' | 'sleeps' | 'records' | 'voices'> {
+export interface PlanParts extends Pick<Stores, 'rosters' | 'sleeps' | 'records' | 'voices' | 'entries'> {
   readonly config: Config;
   readonly faults: FaultList;
   readonly log: Logger;
 }
 
+interface InForce {
+  readonly roster: ChangedRoster;
+  readonly hours: HoursPolicy | undefined;
+}
+
 /** The roster and the sleep log in force. A file that cannot be read leaves the last good one standing. */
 export class Plan {
-  roster: RosterIndex;
+  /** As the files have it. Agents share this, and each lays the entries over it. */
+  filed: RosterIndex;
   sleepLog: SleepLog;
-  hours: HoursPolicy | undefined;
+  private configuredHours: HoursPolicy | undefined;
+  private readonly lastInForce = lastResult<InForce>();
   private inFile: Roster | undefined;
   private accounts: readonly string[] = [];
   private ids: IdCheck | undefined;
@@ -47,17 +55,27 @@ export class Plan {
   private readonly lastDirectory = lastResult<Directory>();
 
   constructor(private readonly parts: PlanParts) {
-    this.roster = new RosterIndex(parts.config.roster && parts.rosters.read());
+    this.filed = new RosterIndex(parts.config.roster && parts.rosters.read());
     this.sleepLog = parts.config.sleepLog ? parts.sleeps.read() : new Map();
   }
 
   /** People's and consoles' names and other details. */
   get directory(): Directory {
     const { config, records } = this.parts;
-    const { roster } = this.roster;
+    const { roster } = this.filed;
     return this.lastDirectory([roster?.people], () =>
       directoryOf(config, roster, (id) => sharedDetails(records.of(id))),
     );
+  }
+
+  /** The file's roster with supervisors' changes over it. It is the same object until either changes. */
+  get roster(): ChangedRoster {
+    return this.withEntries().roster;
+  }
+
+  /** With the deviations that supervisors have recorded. */
+  get hours(): HoursPolicy | undefined {
+    return this.withEntries().hours;
   }
 
   /** Reads the files for a run over `span`. Throws their problems. */
@@ -71,7 +89,7 @@ export class Plan {
 
   /** Like `load`, but what was saved by an earlier run keeps the service going when the file is broken. */
   async loadOrKeep(span: Interval): Promise<void> {
-    if (this.parts.config.roster ? !this.roster.roster : this.sleepLog.size === 0) return this.load(span);
+    if (this.parts.config.roster ? !this.filed.roster : this.sleepLog.size === 0) return this.load(span);
     await this.reloadRoster(span, { acceptShrunk: true });
     await this.reloadSleepLog();
     await this.readHoursRules();
@@ -82,7 +100,7 @@ export class Plan {
     await this.keepingLastGood('roster', async () => {
       const roster = await this.readRoster(span);
       if (!roster) return;
-      if (!acceptShrunk && looksCutShort(roster, this.roster.roster)) {
+      if (!acceptShrunk && looksCutShort(roster, this.filed.roster)) {
         throw new InputError(
           `${this.parts.config.roster?.file} has lost many of its shifts and may be half-written. It is taken once it has stayed so for a minute.`,
         );
@@ -97,7 +115,7 @@ export class Plan {
 
   /** Drops, from memory only, the shifts carried over from earlier files. What the file says now still counts. */
   forget(operator: string): void {
-    const { roster } = this.roster;
+    const { roster } = this.filed;
     if (!roster) return;
     const firstDayMs = this.inFile?.coverage.startMs ?? Date.now() - MS_PER_DAY;
     const shifts = roster.shifts.filter(
@@ -106,7 +124,7 @@ export class Plan {
     const isListed = this.inFile?.operators.includes(operator) ?? true;
     const operators = roster.operators.filter((id) => id !== operator || isListed);
     const people = roster.people?.filter(({ id }) => id !== operator || isListed);
-    this.roster = new RosterIndex({ ...roster, shifts, operators, people });
+    this.filed = new RosterIndex({ ...roster, shifts, operators, people });
   }
 
   /** The id as this agent spells it. A page's account or another agent may use an alias, or another letter case. */
@@ -155,7 +173,7 @@ export class Plan {
   /** Raises a fault when the roster is about to run out at `nowMs`, or has. */
   checkEnding(nowMs: number): void {
     const { faults, config } = this.parts;
-    const endMs = this.roster.roster?.coverage.endMs ?? Infinity;
+    const endMs = this.filed.roster?.coverage.endMs ?? Infinity;
     const warning = (verb: string): string =>
       `The roster ${verb} out at ${formatLocal(endMs, config.site.timezone)}. Extend it: estimates after that are uncertain.`;
     faults.set('roster-ending', nowMs < endMs && endMs - nowMs <= WARN_BEFORE_END_MS ? warning('runs') : undefined);
@@ -166,15 +184,32 @@ export class Plan {
     return [...operatorsIn(this.parts.config), ...(this.roster.roster?.operators ?? [])];
   }
 
+  private withEntries(): InForce {
+    const { filed, configuredHours } = this;
+    const { config, records } = this.parts;
+    return this.lastInForce([filed, configuredHours, records.planRevision], () => {
+      const spell = speller([...operatorsIn(config), ...this.rosteredIds()]);
+      const entries = this.parts.entries.inForce().map((entry) => ({ ...entry, operator: spell(entry.operator) }));
+      return {
+        roster: new ChangedRoster(
+          filed,
+          entries,
+          config.consoles.map(({ id }) => id),
+        ),
+        hours: configuredHours && withDeviations(configuredHours, entries),
+      };
+    });
+  }
+
   /** Also of those who were only in earlier files. */
   private rosteredIds(): string[] {
-    return idsOf(this.roster.roster);
+    return idsOf(this.filed.roster);
   }
 
   private async readHoursRules(): Promise<void> {
     const { hours, folder, site } = this.parts.config;
     const { names } = this.parts.records;
-    this.hours = hours && (await loadHoursPolicy(hours, { folder, timezone: site.timezone, names }));
+    this.configuredHours = hours && (await loadHoursPolicy(hours, { folder, timezone: site.timezone, names }));
   }
 
   private async readRoster(span: Interval): Promise<Roster | undefined> {
@@ -198,10 +233,10 @@ export class Plan {
   private adopt(read: Roster, span: Interval): void {
     const { rosters, log } = this.parts;
     for (const warning of read.warnings) log.warn(formatProblem(warning));
-    const roster = withHistory(read, this.roster.roster, span);
+    const roster = withHistory(read, this.filed.roster, span);
     rosters.save(roster);
     this.inFile = read;
-    this.roster = new RosterIndex(roster);
+    this.filed = new RosterIndex(roster);
     this.sleepLog = respellLog(this.sleepLog, this.knownIds());
     log.info({ shifts: read.shifts.length, operators: read.operators.length }, 'Roster loaded');
   }

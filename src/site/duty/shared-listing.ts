@@ -7,7 +7,7 @@ const NOTHING = { absences: [] };
 
 /** Everyone of whom this agent's config or roster may have details or absences. */
 export const peopleListed = ({ config, plan }: RosterParts): string[] => {
-  const { people = [], absences = [] } = plan.roster.roster ?? {};
+  const { people = [], absences = [] } = plan.filed.roster ?? {};
   return [...[...config.operators, ...people].map(({ id }) => id), ...absences.map(({ operator }) => operator)];
 };
 
@@ -34,9 +34,9 @@ function ownListing(
 ): Omit<AgentListing, 'agent' | 'stampMs'> {
   const { erasedAtMs } = records.of(operator);
   // A name that is left in a file does not undo the erasure of someone who no longer works here.
-  if (erasedAtMs !== null && plan.roster.shiftsOf(operator, { startMs: erasedAtMs, endMs: Infinity }).length === 0)
+  if (erasedAtMs !== null && plan.filed.shiftsOf(operator, { startMs: erasedAtMs, endMs: Infinity }).length === 0)
     return NOTHING;
-  const absences = plan.roster
+  const absences = plan.filed
     .absencesOf(operator)
     .filter(({ endMs }) => endMs > nowMs - MS_PER_DAY)
     .slice(0, MOST_ABSENCES)

@@ -52,7 +52,7 @@ export class SharingRound {
     const { plan, records, config } = this.parts;
     const minute = Math.floor(nowMs / MS_PER_MINUTE);
     if (minute !== this.rewrites.minute) this.rewrites = { minute, counts: new PersonMap() };
-    const basis = [plan.roster, Math.floor(nowMs / MS_PER_HOUR)];
+    const basis = [plan.filed, Math.floor(nowMs / MS_PER_HOUR)];
     if (sameParts(basis, this.basis)) return;
     this.basis = basis;
     const people = peopleHere(this.parts, nowMs);

@@ -17,8 +17,16 @@ export const hasConsole = ({ consoles }: Pick<Config, 'consoles'>, console: stri
 export const isOwnRoster = (config: Config, { agent, console }: ConsoleRoster): boolean =>
   agent === config.agentId || hasConsole(config, console);
 
-export const otherRosters = ({ config, records }: RosterParts, operator: string): ConsoleRoster[] =>
+/** As other agents' files have them. */
+export const filedElsewhere = ({ config, records }: RosterParts, operator: string): ConsoleRoster[] =>
   records.of(operator).rosters.filter((roster) => !isOwnRoster(config, roster));
+
+/** Less what supervisors have taken away. What they have added is in this agent's own roster, wherever it is. */
+export const otherRosters = (parts: RosterParts, operator: string): ConsoleRoster[] =>
+  filedElsewhere(parts, operator).map((roster) => ({
+    ...roster,
+    shifts: parts.plan.roster.keptOf(operator, roster.shifts),
+  }));
 
 export const shiftsIn = ({ console, shifts }: ConsoleRoster, operator: string): Shift[] =>
   shifts.map(({ place = console, ...times }) => ({ ...times, operator, console: place ?? undefined }));
@@ -50,7 +58,7 @@ export function rosterDoubt(parts: RosterParts, operator: string, timeMs: number
 }
 
 const isKnownElsewhere = (parts: RosterParts, operator: string, timeMs: number, historyMs: number): boolean =>
-  otherRosters(parts, operator).some(
+  filedElsewhere(parts, operator).some(
     ({ shifts, knownUntilMs }) => (shifts[0]?.startMs ?? Infinity) + historyMs <= timeMs && timeMs < knownUntilMs,
   );
 

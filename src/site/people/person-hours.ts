@@ -15,7 +15,7 @@ export interface HoursStatus {
   readonly ifStaying?: HoursLimit;
 }
 
-/** Checks one person's hours, at most once a minute unless their duties change. */
+/** Checks one person's hours, at most once a minute unless their duties or deviations change. */
 export class PersonHours {
   private readonly latest = lastResult<HoursStatus>();
 
@@ -24,7 +24,9 @@ export class PersonHours {
   /** `duties` must hold only what the roster says or was observed, so that no limit is passed on a guess. */
   status(policy: HoursPolicy, duties: readonly Interval[], nowMs: number, atWork: boolean): HoursStatus {
     const minuteMs = Math.floor(nowMs / MS_PER_MINUTE) * MS_PER_MINUTE;
-    return this.latest([minuteMs, atWork, JSON.stringify(duties)], () => this.check(policy, duties, minuteMs, atWork));
+    return this.latest([policy, minuteMs, atWork, JSON.stringify(duties)], () =>
+      this.check(policy, duties, minuteMs, atWork),
+    );
   }
 
   private check(policy: HoursPolicy, duties: readonly Interval[], minuteMs: number, atWork: boolean): HoursStatus {

@@ -1,4 +1,4 @@
-import { type Entry, mergeEntries, type PersonEntry } from '../../messages/entries.js';
+import { type Entry, mergeEntries, type PersonEntry, stands } from '../../messages/entries.js';
 import { PersonMap } from '../../models/names.js';
 import type { Interval } from '../../models/time.js';
 import type { Database } from '../database.js';
@@ -31,8 +31,18 @@ export class EntryLog {
 
   /** Everyone's that touch `span`. */
   during(span: Interval = ALL_TIME): PersonEntry[] {
+    return this.everyones(span, TOUCHING);
+  }
+
+  /** Everyone's standing changes of roster, and deviations. */
+  inForce(): PersonEntry[] {
+    const entries = this.everyones(ALL_TIME, `${TOUCHING} AND entry ->> 'kind' != 'mitigation'`);
+    return entries.filter((entry) => stands(entry) && entry.kind !== 'mitigation');
+  }
+
+  private everyones(span: Interval, condition: string): PersonEntry[] {
     const people = new PersonMap(this.records.all().map(({ operator }) => [operator, { operator, rows: [] as Row[] }]));
-    const sql = `SELECT operator, entry FROM entries WHERE ${TOUCHING}`;
+    const sql = `SELECT operator, entry FROM entries WHERE ${condition}`;
     for (const row of this.database.all<Row & { operator: string }>(sql, span.endMs, span.startMs)) {
       if (!people.has(row.operator)) people.set(row.operator, { operator: row.operator, rows: [] });
       people.get(row.operator)?.rows.push(row);

@@ -43,6 +43,8 @@ export class RecordStore {
   private readonly changes = new Subject<RecordChange>();
   /** Emits within the call that made the change, once it is stored. */
   readonly changes$: Observable<RecordChange> = this.changes.asObservable();
+  /** Counts up when the entries that bear on the roster or the hours rules may have changed. */
+  planRevision = 0;
   private readonly people = new PersonMap<Saved>();
   private forgottenUpTo = { checkInsMs: -Infinity, dutyMs: -Infinity, heldMs: -Infinity };
 
@@ -154,7 +156,9 @@ export class RecordStore {
 
   /** `EntryLog` finds them there after the record has let them go. */
   private fileEntries({ before, after }: RecordChange): void {
-    for (const entry of after.entries.filter((entry) => !before.entries.includes(entry))) {
+    const news = after.entries.filter((entry) => !before.entries.includes(entry));
+    if (before.erasedAtMs !== after.erasedAtMs || news.some(({ kind }) => kind !== 'mitigation')) this.planRevision++;
+    for (const entry of news) {
       // A machine that missed the undoing may offer the entry again.
       const sql = `INSERT OR ${entry.undone ? 'REPLACE' : 'IGNORE'} INTO entries VALUES (?, ?, ?, ?, ?)`;
       this.database.write(

@@ -23,7 +23,16 @@ export async function studyOfState(config: Config, longTalkMs: number, nowMs: nu
     const stores = openStores(database, graphId, config, namesFor(database, config));
     const { presence, signIns, records, blocks, rosters, sleeps, voices } = stores;
     const log = createLogger('error');
-    const plan = new Plan({ config, rosters, sleeps, records, voices, faults: new FaultList(log), log });
+    const plan = new Plan({
+      config,
+      rosters,
+      sleeps,
+      records,
+      voices,
+      entries: stores.entries,
+      faults: new FaultList(log),
+      log,
+    });
     await plan.load({ startMs: nowMs, endMs: nowMs });
     const history = await readHistory({ config, plan, presence, signIns, records, blocks }, nowMs);
     const shifts = [...history.checkIns, ...history.talk];
