@@ -138,7 +138,10 @@ function stampMs({ records }: EntryParts, about: readonly { operator: string }[]
   const times = about
     .map(({ operator }) => records.of(operator))
     .flatMap(({ entries, erasedAtMs }) => [erasedAtMs ?? 0, ...entries.map(({ atMs }) => atMs)]);
-  return laterThan(times.filter((timeMs) => timeMs < nowMs + CLOCK_SKEW_MS), nowMs);
+  return laterThan(
+    times.filter((timeMs) => timeMs < nowMs + CLOCK_SKEW_MS),
+    nowMs,
+  );
 }
 
 function stamped(drafts: readonly Draft[], command: EntryCommand, parts: EntryParts, nowMs: number): PersonEntry[] {

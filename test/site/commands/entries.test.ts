@@ -129,11 +129,11 @@ describe('a holdover', () => {
     expect(desk.on('forecast').at(-1).hoursLimits).toContainEqual(expect.objectContaining({ status: 'planned' }));
     expect(desk.estimate('05 12:10')).toMatchObject({ operator: 'op-17', hoursCondition: true });
     record('05 12:10', 'deviation', 'op-17', { ...approval, ...period('04 22:00', '05 13:00') });
-    expect(desk.estimate('05 12:10').hoursCondition).toBe(true);
-    record('05 12:10', 'deviation', 'op-17', { id: 'd', ...approval, ...period('04 22:00', '05 14:00') });
-    expect(desk.estimate('05 12:10').hoursCondition).toBe(false);
-    record('05 12:10', 'undo', 'op-17', { entry: 'd' });
-    expect(desk.estimate('05 12:10').hoursCondition).toBe(true);
+    expect(desk.estimate('05 12:10:02').hoursCondition).toBe(true);
+    record('05 12:10:03', 'deviation', 'op-17', { id: 'd', ...approval, ...period('04 22:00', '05 14:00') });
+    expect(desk.estimate('05 12:10:04').hoursCondition).toBe(false);
+    record('05 12:10:05', 'undo', 'op-17', { entry: 'd' });
+    expect(desk.estimate('05 12:10:06').hoursCondition).toBe(true);
   });
 
   it.each([
@@ -146,7 +146,7 @@ describe('a holdover', () => {
     expect(before.fatigueCondition).toBe(true);
     record('05 13:30', action, 'op-17', details);
     const { kss, level, rosterKss, fatigueCondition, alarmCount } = before;
-    expect(desk.estimate('05 13:30')).toMatchObject({ kss, level, rosterKss, fatigueCondition, alarmCount });
+    expect(desk.estimate('05 13:30:20')).toMatchObject({ kss, level, rosterKss, fatigueCondition, alarmCount });
   });
 });
 
