@@ -65,7 +65,7 @@ consoles:
 
 # The commands to obey over MQTT and Sparkplug, and so from the pages. There are none by default.
 # commands:
-#   allow: [sign-in, sign-out, acknowledge, shelve, unshelve, note, upset]
+#   allow: [sign-in, sign-out, acknowledge, shelve, unshelve, note, upset, absence, cover, holdover, swap, deviation, mitigation, undo]
 
 # alarms:
 #   kss: 7                   # the fatigue alarm needs this much, without the voice

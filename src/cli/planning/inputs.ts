@@ -3,11 +3,13 @@ import { loadConfig } from '../../config/load-config.js';
 import { sleepProfileOf } from '../../config/operator-profile.js';
 import type { Config } from '../../config/schema.js';
 import { formatProblem, InputError } from '../../errors.js';
+import { counted } from '../../files/text.js';
 import { parseTimeMs, parseTimezone } from '../../files/time-text.js';
+import { changesRoster, type PersonEntry } from '../../messages/entries.js';
 import { rulesShortOfHistory } from '../../models/hours/check-hours.js';
 import { describeLookAlikes, lookAlikes } from '../../models/look-alikes.js';
 import { type Names, speller } from '../../models/names.js';
-import { type Interval, MS_PER_DAY } from '../../models/time.js';
+import { type Interval, MS_PER_DAY, overlaps } from '../../models/time.js';
 import { LocalTime } from '../../reports/local-time.js';
 import { type Method, type Person, peopleOf } from '../../roster/planning/person.js';
 import { readCaffeineLog } from '../../roster/read-caffeine-log.js';
@@ -16,9 +18,11 @@ import { readSleepLog } from '../../roster/read-sleep-log.js';
 import { respellLog, respellRoster } from '../../roster/respell.js';
 import type { Roster } from '../../roster/roster.js';
 import { someIds, unknownIdsProblem } from '../../roster/unknown-ids.js';
+import { withChanges, withDeviations } from '../../site/duty/changed-roster.js';
 import { HISTORY_MS } from '../../site/duty/plan.js';
 import type { PlanningOptions } from './options.js';
 import { warn } from './output.js';
+import { recordedEntries } from './recorded-entries.js';
 import { DEFAULT_SETTINGS, flagValue, hoursPolicyOf, type Settings, withFlags } from './settings.js';
 
 const LONGEST_PERIOD_DAYS = 1827;
@@ -42,6 +46,7 @@ export class Inputs {
     private readonly options: PlanningOptions,
     private readonly settings: Settings,
     site: Pick<Method, 'timezone' | 'hours'>,
+    private readonly entries: readonly PersonEntry[],
   ) {
     this.method = { ...site, model: settings.schedule.model, levels: settings.levels };
     this.local = new LocalTime(site.timezone);
@@ -60,8 +65,11 @@ export class Inputs {
       throw new InputError("Give the site's time zone, as in --timezone America/Chicago, or a config with -c FILE.");
     }
     const timezone = flagValue('--timezone', () => parseTimezone(zone));
-    const hours = await hoursPolicyOf(options, timezone, config);
-    return new Inputs(options, withFlags(config ?? DEFAULT_SETTINGS, options), { timezone, hours });
+    const entries = config && options.roster === undefined ? await recordedEntries(config) : [];
+    const policy = await hoursPolicyOf(options, timezone, config);
+    const hasSiteRules = (options.rules ?? config?.hours?.rules) === config?.hours?.rules;
+    const hours = policy && hasSiteRules ? withDeviations(policy, entries) : policy;
+    return new Inputs(options, withFlags(config ?? DEFAULT_SETTINGS, options), { timezone, hours }, entries);
   }
 
   time(flag: 'from' | 'to'): number {
@@ -79,9 +87,17 @@ export class Inputs {
     return { startMs, endMs };
   }
 
-  /** The roster that the flags or the config name, if they name one. */
+  /** The roster that the flags or the config name, if they name one. The config's has supervisors' changes over it. */
   async roster(period: Interval): Promise<Roster | undefined> {
-    return this.rosterFile === undefined ? undefined : this.readRoster(this.rosterFile, period);
+    if (this.rosterFile === undefined) return undefined;
+    const filed = await this.readRoster(this.rosterFile, period);
+    const spell = speller(this.spellings);
+    const entries = this.entries.map((entry) => ({ ...entry, operator: spell(entry.operator) }));
+    const count = entries.filter((entry) => changesRoster(entry) && overlaps(entry, period)).length;
+    if (count > 0) console.error(`This includes ${counted(count, 'change')} to the roster, as recorded on the board.`);
+    const changed = withChanges(filed, entries);
+    // One shift of cover says nothing of the other duty of someone who is not in the file.
+    return { ...changed, shifts: changed.shifts.filter(({ operator }) => filed.operators.includes(operator)) };
   }
 
   /** Reads a roster with the history and the days ahead that bear on the period. */
