@@ -33,6 +33,9 @@ export const audioSchema = z
       device: z.string().min(1).default('default').describe('An ALSA device name, as `arecord -L` lists them.'),
       recorder: z.enum(['arecord', 'sox']).default('arecord').describe('The program that reads the device.'),
       ...liveFeed,
+      sampleRate: liveFeed.sampleRate.describe(
+        'Samples a second to ask for. A card that lacks it is read at its nearest.',
+      ),
     }),
     z.strictObject({
       type: z.literal('command'),

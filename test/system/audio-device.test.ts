@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { type DeviceSourceOptions, deviceSource } from '../../src/streams/sources/device.js';
 import { decoded } from '../audio/support.js';
 import { eventually, isRunning, listen } from '../streams/sources/support.js';
-import { ffmpeg, stereoSpeech } from '../support/ffmpeg.js';
+import { converted, ffmpeg, stereoSpeech } from '../support/ffmpeg.js';
 import { scratchFolder } from '../support/folders.js';
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -76,7 +76,7 @@ describe.each(['arecord', 'sox'] as const)('%s', (recorder) => {
   test('takes up a device that comes late, and again after it has vanished', async () => {
     const card = installCard(Buffer.alloc(4_000_000));
     renameSync(card, `${card}.away`);
-    const feed = record();
+    const feed = record({ sampleRateHz: 48_000 });
     await feed.untilFaults(1);
     renameSync(`${card}.away`, card);
     await feed.untilRuns(1);
@@ -95,4 +95,27 @@ describe.each(['arecord', 'sox'] as const)('%s', (recorder) => {
     await feed.untilFaults(1);
     expect(feed.faults()[0]).toMatch(/exited with code \d, saying ".*Unknown PCM unplugged.*plugged in/);
   });
+});
+
+test('a card that only does 48 kHz is heard right at the default rate', async () => {
+  const speech = converted(stereoSpeech(), '-ar 48000', 'speech.wav');
+  // ALSA's share plugin holds to one rate as dsnoop does, but cannot be read from. So it answers the question, and the
+  // file plugin gives the samples, which it does whatever rate is asked for.
+  appendFileSync(
+    installCard(ffmpeg(speech, '-f s16le -')),
+    `
+    pcm.nothing { type null }
+    pcm.fixed { type share; slave { pcm nothing; rate 48000; channels 2 } bindings { 0 0 1 1 } }`,
+  );
+  const arecord = execFileSync('which', ['arecord'], { encoding: 'utf8' }).trim();
+  const bin = scratchFolder({
+    arecord: `#!/bin/sh\nulimit -c 0\ncase "$*" in *"-r 48000"*) exec ${arecord} "$@";; esac\nexec ${arecord} "$@" -D fixed`,
+  });
+  chmodSync(join(bin, 'arecord'), 0o755);
+  vi.stubEnv('PATH', bin);
+  const format = { sampleRateHz: 16_000, channels: 2, channel: 1, noDataAfterMs: 5000 };
+  const feed = listen(deviceSource({ device: 'card', recorder: 'arecord', ...format }));
+  await feed.untilSamples(16_000);
+  expect(feed.faults()).toEqual([]);
+  expect(feed.samples().subarray(0, 16_000)).toEqual((await decoded(speech, 1)).samples.subarray(0, 16_000));
 });

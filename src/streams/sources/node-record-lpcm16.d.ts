@@ -2,7 +2,13 @@ declare module 'node-record-lpcm16' {
   import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 
   const library: {
-    record(options: { recorder: string; device: string; sampleRate: number; channels: number; audioType: 'raw' }): {
+    record(options: {
+      recorder: string;
+      device: string;
+      sampleRate: number;
+      channels: number;
+      audioType: 'raw' | 'wav';
+    }): {
       readonly process: ChildProcessWithoutNullStreams;
     };
   };

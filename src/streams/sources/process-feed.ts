@@ -1,24 +1,14 @@
-import type { ChildProcess } from 'node:child_process';
-import type { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Observable } from 'rxjs';
+import { defer, type Observable } from 'rxjs';
 import type { AudioChunk, AudioEvent } from '../../audio/events.js';
 import { LegGate, type Legs, legChannels, type Multitrack } from '../../audio/leg-gate.js';
-import { createPcmDecoder, type PcmEncoding } from '../../audio/pcm.js';
-import { createResampler } from '../../audio/resampler.js';
-import { sampleCount } from '../../audio/samples.js';
-import { keepStderr } from '../../audio/stderr-tail.js';
-import { fileErrorCause, InputError } from '../../errors.js';
+import { type PcmEncoding, sampleBytes } from '../../audio/pcm.js';
+import { InputError } from '../../errors.js';
 import { MS_PER_SECOND } from '../../models/time.js';
-import { FeedClock } from './feed-clock.js';
 import { fromFeed } from './from-feed.js';
-import { now, PIECE_MS, waitUntil } from './pacing.js';
-import { adoptFamily } from './process-family.js';
+import { PcmPlayer } from './pcm-player.js';
+import { Program, type ProgramSpec, type Silence } from './program.js';
 import { restartWithBackoff } from './restart-with-backoff.js';
-
-/** How long after the end of its output a child's exit status may take. */
-const EXIT_WAIT_MS = 500;
-const PIECE_SAMPLES = sampleCount(PIECE_MS);
+import { SpeedMeter } from './speed-meter.js';
 
 export interface RawFormat extends Legs {
   readonly sampleRateHz: number;
@@ -26,99 +16,66 @@ export interface RawFormat extends Legs {
   readonly noDataAfterMs: number;
 }
 
-export interface ProcessFeed extends RawFormat {
+/** A program that writes raw samples to its stdout. */
+export interface ProcessFeed extends RawFormat, ProgramSpec {
   readonly encoding: PcmEncoding;
-  /** The subject of its fault messages. */
-  readonly name: string;
-  readonly startRemedy: string;
-  readonly runRemedy: string;
-  /** Starts a program that writes raw samples to its stdout. */
-  start(): ChildProcess;
+  /** The feed as it will really be, where only trying it tells. */
+  readonly negotiate?: ((signal: AbortSignal) => Promise<ProcessFeed>) | undefined;
 }
 
-/** The output as it is asked for, so that a slow reader holds the writer back. Only time spent waiting counts as a stall. */
-async function* readOutput(stdout: Readable, noDataAfterMs: number): AsyncGenerator<Buffer, 'ended' | 'stalled'> {
-  const reads = stdout[Symbol.asyncIterator]();
-  for (;;) {
-    let watchdog: NodeJS.Timeout | undefined;
-    const read = await new Promise<IteratorResult<Buffer> | 'ended' | 'stalled'>((resolve) => {
-      // Timers run before pipes are read, so after a busy spell the pipe gets one turn first.
-      watchdog = setTimeout(() => setImmediate(resolve, 'stalled'), noDataAfterMs);
-      reads.next().then(resolve, () => resolve('ended'));
-    });
-    clearTimeout(watchdog);
-    if (typeof read === 'string') return read;
-    if (read.done) return 'ended';
-    yield read.value;
-  }
+export const silenceFailure = async (program: Program, silence: Silence, waitedMs: number): Promise<InputError> =>
+  program.failure(silence === 'ended' ? await program.ending() : `gave no audio for ${waitedMs / MS_PER_SECOND} s`);
+
+function wrongRate({ name, sampleRateHz, channels }: ProcessFeed, speed: number): InputError {
+  const measuredHz = Number((speed * sampleRateHz).toPrecision(2));
+  return new InputError(
+    `${name} delivers about ${measuredHz} samples a second, not ${sampleRateHz}, if it has ${channels} channel(s). ` +
+      'Set sampleRate, channels and any encoding to what it really writes.',
+  );
 }
 
-function describeEnd({ exitCode, signalCode }: ChildProcess): string {
-  if (signalCode) return `was killed by ${signalCode}`;
-  return exitCode === null ? 'closed its output' : `exited with code ${exitCode}`;
-}
-
-/** One run of the program: these channels of its audio, then an error that says why there is no more. */
+/**
+ * One run of the program: these channels of its audio, then an error that says why there is no more. After a run at the
+ * wrong rate, `history` keeps the next one's audio back until it has kept time.
+ */
 export async function* runFeed(
-  feed: ProcessFeed,
+  asked: ProcessFeed,
   channels: readonly number[],
   signal: AbortSignal,
+  history = { hadWrongRate: false },
 ): AsyncGenerator<Multitrack> {
-  const missing = channels.find((channel) => channel >= feed.channels);
+  const missing = channels.find((channel) => channel >= asked.channels);
   if (missing !== undefined) {
-    throw new InputError(`${feed.name} has no channel ${missing}. Use 0 to ${feed.channels - 1}, or raise channels.`);
+    throw new InputError(`${asked.name} has no channel ${missing}. Use 0 to ${asked.channels - 1}, or raise channels.`);
   }
-  const readers = channels.map((channel) => ({
-    decode: createPcmDecoder({ ...feed, channel }),
-    resampler: createResampler(feed.sampleRateHz),
-  }));
-  const clock = new FeedClock();
-  const cannotStart = (error: unknown): InputError => {
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    const cause = isMissing ? 'the program was not found' : fileErrorCause(error);
-    return new InputError(`${feed.name} cannot start: ${cause}. ${feed.startRemedy}`);
+  const feed = (await asked.negotiate?.(signal)) ?? asked;
+  const player = new PcmPlayer(feed, channels, signal);
+  const meter = new SpeedMeter((feed.sampleRateHz * feed.channels * sampleBytes(feed.encoding)) / MS_PER_SECOND);
+  const program = await Program.start(feed, signal);
+  program.readsAhead = ({ length }) => {
+    meter.add(length, performance.now());
+    return meter.isOnTrial;
   };
-
-  async function* paced(blocks: Float32Array[]): AsyncGenerator<Multitrack> {
-    const total = blocks[0]?.length ?? 0;
-    for (let at = 0; at < total; at += PIECE_SAMPLES) {
-      const length = Math.min(PIECE_SAMPLES, total - at);
-      await waitUntil(clock.dueMs(length), signal);
-      yield { ...clock.stamp(length, now()), tracks: blocks.map((block) => block.slice(at, at + length)) };
+  for (;;) {
+    const read = await program.read(feed.noDataAfterMs);
+    if (typeof read === 'string') {
+      if (read === 'ended') yield* player.breakOff();
+      throw await silenceFailure(program, read, feed.noDataAfterMs);
     }
+    history.hadWrongRate = meter.wrongSpeed !== undefined || (history.hadWrongRate && !meter.isTrusted);
+    if (meter.wrongSpeed !== undefined) throw wrongRate(feed, meter.wrongSpeed);
+    if (history.hadWrongRate) player.skip(read);
+    else yield* player.play(read);
   }
-
-  let child: ChildProcess;
-  try {
-    child = feed.start();
-  } catch (error) {
-    throw cannotStart(error);
-  }
-  signal.addEventListener('abort', adoptFamily(child));
-  const lastWords = keepStderr(child);
-  const failed = new Promise((resolve) => child.on('error', resolve));
-  const closed = new Promise((resolve) => child.on('close', resolve));
-  if (child.pid === undefined || !child.stdout) throw cannotStart(await failed);
-
-  const output = readOutput(child.stdout, feed.noDataAfterMs);
-  let read = await output.next();
-  for (; !read.done; read = await output.next()) {
-    const bytes = read.value;
-    yield* paced(readers.map(({ decode, resampler }) => resampler.push(decode(bytes))));
-  }
-  let cause = `gave no audio for ${feed.noDataAfterMs / MS_PER_SECOND} s`;
-  if (read.value === 'ended') {
-    yield* paced(readers.map(({ resampler }) => resampler.flush()));
-    await Promise.race([closed, sleep(EXIT_WAIT_MS, undefined, { signal })]);
-    cause = describeEnd(child);
-  }
-  throw new InputError(`${feed.name} ${cause}${lastWords() && `, saying "${lastWords()}"`}. ${feed.runRemedy}`);
 }
 
-async function* operatorAudio(feed: ProcessFeed, signal: AbortSignal): AsyncGenerator<AudioChunk> {
+/** The operator's leg of each piece. Other events pass, after all the audio that came before them. */
+export async function* operatorAudio<Other extends AudioEvent>(
+  pieces: AsyncIterable<Multitrack | Other>,
+): AsyncGenerator<AudioChunk | Other> {
   const gate = new LegGate();
   try {
-    for await (const piece of runFeed(feed, legChannels(feed), signal)) yield* gate.push(piece);
+    for await (const piece of pieces) yield* 'tracks' in piece ? gate.push(piece) : [...gate.flush(), piece];
   } catch (error) {
     yield* gate.flush();
     throw error;
@@ -130,4 +87,9 @@ async function* operatorAudio(feed: ProcessFeed, signal: AbortSignal): AsyncGene
  * followed by a restart. Unsubscribing ends the program and all that it started.
  */
 export const processFeed = (feed: ProcessFeed): Observable<AudioEvent> =>
-  fromFeed((signal) => operatorAudio(feed, signal)).pipe(restartWithBackoff());
+  defer(() => {
+    const history = { hadWrongRate: false };
+    return fromFeed((signal) => operatorAudio(runFeed(feed, legChannels(feed), signal, history))).pipe(
+      restartWithBackoff(),
+    );
+  });

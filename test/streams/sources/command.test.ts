@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { type CommandSourceOptions, commandSource } from '../../../src/streams/sources/command.js';
@@ -35,6 +36,23 @@ test('an unthrottled command is paced at real time, and loses nothing when it ex
     expect(chunk).toMatchObject({ afterGap: false, startMs: first!.startMs + samples / 16 });
     samples += chunk.samples.length;
   }
+});
+
+test('a live command at another rate is a fault that gives the rate, and stays one after its restart', async () => {
+  const at48k = `let sent = 0;
+    const began = performance.now();
+    setInterval(() => {
+      const due = 48 * Math.floor(performance.now() - began);
+      process.stdout.write(Buffer.alloc(4 * (due - sent)));
+      sent = due;
+    }, 20);`;
+  const cwd = scratchFolder();
+  const feed = run(['sh', '-c', 'echo $$ >> pids; exec "$0" -e "$1"', process.execPath, at48k], { cwd });
+  await feed.untilFaults(1);
+  expect(feed.faults()[0]).toMatch(/delivers about (4[6-9]|50)000 samples a second, not 16000.*Set sampleRate/);
+  await eventually(() => expect(pidsIn(cwd)).toHaveLength(2));
+  await sleep(700);
+  expect(feed.events.at(-1).kind).toBe('fault');
 });
 
 test('an endless writer is held back by the pipe', async () => {
