@@ -41,7 +41,7 @@ const step = {
   id: z
     .string()
     .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,63}$/u, 'must be 1 to 64 letters, digits, spaces, ".", "_" or "-".')
-    .describe('Names it in faults and in the record of what was sent, such as duty-manager.'),
+    .describe('Names it in faults and in the log, such as duty-manager.'),
   after: durationMs('0s', '24h').prefault('0s').describe('How long an alarm has gone unacknowledged. 0s is at once.'),
   priority: z.enum(['high', 'medium', 'low']).default('low').describe('The lowest priority that is sent.'),
   caFile: file("The CA that signed the server's certificate, as PEM. The default is the public CAs."),

@@ -61,6 +61,8 @@ export async function openWebhook(settings: WebhookSettings): Promise<Send> {
     // Unlike fetch and the global agent, this follows no redirect and takes no proxy from the environment.
     const options = { ...tls, method: 'POST', headers, agent: false, signal };
     const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, options);
+    // `once` hears only the first error, and a later one would end the process.
+    request.on('error', () => {});
     request.end(JSON.stringify(bodyOf(letter, settings.format)));
     const [response] = (await once(request, 'response', { signal })) as [IncomingMessage];
     response.destroy();

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withErasure } from '../../src/messages/record.js';
 import { at } from '../support/desk.js';
@@ -243,4 +244,35 @@ it('sends each step once while the disk refuses writes', async () => {
   await agent.stop();
   await (await openNotifying({ notify, alarms }, {}, agent.folder)).run('04 23:13', '04 23:31');
   expect(told()).toEqual(['23:00 first', '23:10 second', '23:30 third']);
+});
+
+it('sends the same, whatever happens to an alarm, with restarts as without', async () => {
+  const acts = {
+    wait: () => {},
+    rate,
+    acknowledge: ({ desk }, time) => desk.command(time, { action: 'acknowledge' }),
+    shelve: ({ desk }, time) => desk.command(time, { action: 'shelve', alarm: 'check-in/op-17', minutes: 7 }),
+  };
+  const play = async (steps, withRestarts: boolean) => {
+    const { notify, told } = await line({ first: '0s', second: '5m', third: '15m' });
+    let agent = await raised(notify);
+    await agent.run('04 23:00');
+    for (const [index, [act, restarts]] of steps.entries()) {
+      const time = `04 23:${10 + 5 * index}`;
+      acts[act](agent, time);
+      if (restarts && withRestarts) {
+        await agent.stop();
+        agent = await openNotifying({ notify, alarms }, {}, agent.folder);
+      }
+      await agent.run(time);
+    }
+    return told().sort();
+  };
+  const steps = fc.array(fc.tuple(fc.constantFrom(...Object.keys(acts)), fc.boolean()), { minLength: 8, maxLength: 8 });
+  await fc.assert(
+    fc.asyncProperty(steps, async (steps) => {
+      expect(await play(steps, true)).toEqual(await play(steps, false));
+    }),
+    { seed: 1, numRuns: 3 },
+  );
 });
