@@ -5,7 +5,7 @@ const KEPT_CHARACTERS = 2000;
 const SHOWN_CHARACTERS = 300;
 const SHOWN_LINES = 2;
 
-/** Drains a child's stderr. The result gives its last words on one line, without the login part of any URL. */
+/** Drains a child's stderr. The result gives its last words on one line, without the login or query of any URL. */
 export function keepStderr(child: ChildProcess): () => string {
   let tail = '';
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
@@ -14,6 +14,7 @@ export function keepStderr(child: ChildProcess): () => string {
   return () =>
     stripVTControlCharacters(tail)
       .replace(/(?<=:\/\/)[^\s/]*@/g, '')
+      .replace(/(:\/\/[^\s?]*)\?[^\s']*/g, '$1')
       .split(/[\r\n]+/)
       .map((line) => line.replace(/\p{Cc}/gu, ' ').trim())
       .filter(Boolean)

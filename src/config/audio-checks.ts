@@ -22,6 +22,10 @@ export function* audioProblems(audio: AudioSettings, earlier: readonly Neighbour
   if (audio.receiveChannel === audio.channel) {
     yield ['receiveChannel', "is also the operator's channel. Give each leg its own."];
   }
+  if (audio.type === 'url') {
+    if (audio.passwordFile && !audio.username) yield ['passwordFile', 'needs a username beside it.'];
+    if (audio.caFile && !audio.url.startsWith('https:')) yield ['caFile', 'is only for an https:// url. Remove it.'];
+  }
   if (audio.type !== 'rtp') return;
   yield* rtpProblems(audio);
   for (const { id, audio: other } of earlier) {

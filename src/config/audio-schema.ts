@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { InputError } from '../errors.js';
 import { durationMs, parsedText, port } from '../files/fields.js';
 import { compileTimePattern } from '../files/name-times.js';
 import { parseTimezone } from '../files/time-text.js';
@@ -7,6 +8,18 @@ const channelNumber = z.int().min(0).max(63);
 const channelCount = z.int().min(1).max(64);
 const sampleRate = z.int().min(8000).max(192_000);
 const ipAddress = z.ipv4('not an IPv4 address. Write it like 192.168.1.20.');
+
+// These messages never repeat the address, because it may hold a password.
+const streamUrl = parsedText((text) => {
+  const url = URL.parse(text);
+  if (url && text.includes('@')) {
+    throw new InputError('holds a login. Use username and passwordFile instead, and write any other "@" as %40.');
+  }
+  if (url?.hostname && /^(rtsp|https?):$/.test(url.protocol)) return url.href;
+  throw new InputError(
+    'not a stream address. Write it like rtsp://192.168.1.20/desk1 (or http://, https://), with no login.',
+  );
+});
 
 const legs = {
   speakers: z
@@ -80,6 +93,24 @@ export const audioSchema = z
       noDataAfter: durationMs('1s', '7d')
         .optional()
         .describe('The line is dead after this long with no packet. By default that is learnt from how it behaves.'),
+    }),
+    z.strictObject({
+      type: z.literal('url'),
+      url: streamUrl.describe('A live stream for ffmpeg to decode, at rtsp://, http:// or https://.'),
+      username: z.string().min(1).optional().describe('The login at the server.'),
+      passwordFile: z.string().min(1).optional().describe('A file that holds only the password.'),
+      caFile: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('The CA of an https server, as PEM. The default is the public CAs.'),
+      ...legs,
+      reconnectAfter: durationMs('1s', '1h')
+        .prefault('30s')
+        .describe("A quiet RTSP line is opened afresh after this long. Keep it under the server's session timeout."),
+      noDataAfter: durationMs('1s', '7d')
+        .optional()
+        .describe('The line is dead after this long with no audio. By default that is learnt from how it behaves.'),
     }),
     z.strictObject({
       type: z.literal('folder'),

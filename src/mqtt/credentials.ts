@@ -7,7 +7,7 @@ import { readCertificates, readSecret, readSecretText } from '../files/secrets.j
 export type Credentials = Pick<IClientOptions, 'username' | 'password' | 'ca' | 'cert' | 'key'>;
 
 /** Reads and checks the secrets that the config names. No error repeats any of their content. */
-export async function readCredentials(settings: Partial<MqttSettings> = {}): Promise<Credentials> {
+export async function readCredentials(settings: Partial<Omit<MqttSettings, 'url'>> = {}): Promise<Credentials> {
   const { username, passwordFile, caFile, certFile, keyFile, keyPassphraseFile } = settings;
   const credentials: Credentials = { username, password: await readSecret(passwordFile) };
   if (caFile) credentials.ca = (await readCertificates(caFile)).join('');

@@ -15,6 +15,7 @@ import { fileSource } from './sources/file.js';
 import { folderSource } from './sources/folder.js';
 import type { RawFormat } from './sources/process-feed.js';
 import { rtpSource } from './sources/rtp.js';
+import { urlSource } from './sources/url.js';
 
 /** A recording with a stated start runs on its own clock, as it would in a replay. */
 export const recordingStartMs = (audio: AudioSettings | undefined, timezone: string): number | undefined =>
@@ -60,6 +61,8 @@ function audioOf(
       return commandSource({ ...audio, ...rawFormat(audio), cwd: config.folder });
     case 'rtp':
       return rtpSource(audio);
+    case 'url':
+      return urlSource(audio);
     case 'folder': {
       const timezone = audio.timezone ?? config.site.timezone;
       // Against a clock that is not set, every call would be refused as lying in the future.

@@ -25,6 +25,12 @@ test.each([
     ],
     /would also carry/,
   ],
+  [[{ type: 'url', url: 'rtsp://desk:secret@radio/1' }], /^(?!.*secret).*url: holds a login/],
+  [[{ type: 'url', url: 'rtsp://desk:se/cret@radio/1' }], /^(?!.*cret).*url: not a stream address/],
+  [[{ type: 'url', url: 'rtsp://desk:12/cret@radio/1' }], /^(?!.*cret).*url: holds a login/],
+  [[{ type: 'url', url: 'rtsps://radio/1' }], /url: not a stream address/],
+  [[{ type: 'url', url: 'http://radio/1', passwordFile: 'password' }], /needs a username/],
+  [[{ type: 'url', url: 'http://radio/1', caFile: 'ca.pem' }], /only for an https/],
   [[{ type: 'folder', path: 'calls', timePattern: 'HHmm' }], /timePattern: needs yyyy/],
 ])('contradictory audio settings are named (%#)', async (sources, problem) => {
   expect(await problemsWith(...sources)).toEqual([expect.stringMatching(problem)]);

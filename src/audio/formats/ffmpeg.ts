@@ -9,7 +9,7 @@ import { type BrokenAudio, createTrimmer, damaged, type Track } from './track.js
 const PROBE_TIMEOUT_MS = 30_000;
 
 /** Formats that hold their own audio. Playlists are left out, as they would make ffmpeg open other files. */
-const CONTAINERS =
+export const SELF_CONTAINED_FORMATS =
   'aac,ac3,aiff,amr,ape,asf,au,avi,caf,dss,flac,flv,gsm,matroska,mov,mp3,mpeg,mpegts,nistsphere,ogg,voc,w64,wav,wv';
 
 /** Delay that ffmpeg leaves in: that of G.722's band-splitting filters. */
@@ -21,7 +21,7 @@ interface Probe {
 }
 
 const inputArguments = (path: string): string[] => [
-  ...['-loglevel', 'error', '-protocol_whitelist', 'file', '-format_whitelist', CONTAINERS],
+  ...['-loglevel', 'error', '-protocol_whitelist', 'file', '-format_whitelist', SELF_CONTAINED_FORMATS],
   ...['-i', `file:${resolve(path)}`],
 ];
 

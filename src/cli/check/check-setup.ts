@@ -90,6 +90,7 @@ export async function checkSetup(
     await attempt(['notify', index], async () => destinationsOf(step)[0]?.open());
   for (const [index, { audio }] of consoles.entries()) {
     if (audio?.type === 'file') await attempt(['consoles', index, 'audio'], () => openAudioFile(audio.path, audio));
+    if (audio?.type === 'url') await attempt(['consoles', index, 'audio'], () => readCredentials(audio));
   }
   const doubts = roster
     ? [...rosterDoubts(respellRoster(roster, sound), sound, timezone, nowMs)].map((finding) => yaml.locate(finding))

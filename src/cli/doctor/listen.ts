@@ -1,7 +1,8 @@
 import { fromEvent, lastValueFrom, merge, takeUntil, timer } from 'rxjs';
 import { DropFolder } from '../../audio/calls/drop-folder.js';
 import { inspectCall } from '../../audio/calls/inspect-call.js';
-import { LegGate, type Legs, legChannels } from '../../audio/leg-gate.js';
+import type { AudioEvent } from '../../audio/events.js';
+import { LegGate, type Legs, legChannels, type Multitrack } from '../../audio/leg-gate.js';
 import { openOperatorFile } from '../../audio/operator-file.js';
 import { RtpReceiver } from '../../audio/rtp/receiver.js';
 import type { AudioOfType, AudioSettings } from '../../config/audio-schema.js';
@@ -15,6 +16,8 @@ import { commandFeed } from '../../streams/sources/command.js';
 import { deviceFeed } from '../../streams/sources/device.js';
 import { type ProcessFeed, runFeed } from '../../streams/sources/process-feed.js';
 import { driveReceiver } from '../../streams/sources/rtp.js';
+import { UrlLine } from '../../streams/sources/url.js';
+import { streamName } from '../../streams/sources/url-connection.js';
 import { ChannelMeter, type ChannelReading } from './channel-meter.js';
 import { fail, type Verdict, warn } from './diagnosis.js';
 
@@ -22,6 +25,7 @@ import { fail, type Verdict, warn } from './diagnosis.js';
 const FILE_SAMPLE_MS = MS_PER_MINUTE;
 /** A call whose file was closed this far from its end may be in another time zone. */
 const SUSPECT_DELAY_MS = MS_PER_HOUR / 2 - MS_PER_MINUTE;
+const ALIVE_BUT_QUIET = 'the line is alive, but sent no audio. Run this again during a transmission.';
 const TOO_FAST = 1.5;
 
 export interface Hearing {
@@ -46,6 +50,8 @@ export function listen(audio: AudioSettings, config: Config, forMs: number, sign
     }
     case 'rtp':
       return listenToRtp(audio, forMs, signal);
+    case 'url':
+      return listenToUrl(audio, forMs, signal);
     case 'file':
       return listenToFile(audio.path, audio);
     case 'folder':
@@ -53,32 +59,47 @@ export function listen(audio: AudioSettings, config: Config, forMs: number, sign
   }
 }
 
-async function listenToProgram(
-  feed: ProcessFeed,
-  source: string,
+const listenToProgram = (feed: ProcessFeed, source: string, forMs: number, signal: AbortSignal): Promise<Hearing> =>
+  measureLive((until) => runFeed(feed, upTo(feed.channels), until), feed, forMs, signal).then((levels) => ({
+    source,
+    ...levels,
+  }));
+
+async function listenToUrl(audio: AudioOfType<'url'>, forMs: number, signal: AbortSignal): Promise<Hearing> {
+  const levels = await measureLive((until) => new UrlLine(audio, upTo).pieces(until), audio, forMs, signal);
+  const verdict = levels.channels.length === 0 ? warn(ALIVE_BUT_QUIET) : undefined;
+  return { source: streamName(audio.url), ...levels, verdict };
+}
+
+/** `play` gives every channel. The time runs from its first event. */
+async function measureLive(
+  play: (until: AbortSignal) => AsyncIterable<Multitrack | AudioEvent>,
+  legs: Legs,
   forMs: number,
   signal: AbortSignal,
-): Promise<Hearing> {
-  const meters = upTo(feed.channels).map(() => new ChannelMeter());
+): Promise<Omit<Hearing, 'source'>> {
+  const meters: ChannelMeter[] = [];
   const [gate, scored] = [new LegGate(), new ChannelMeter()];
   const done = new AbortController();
   let endMs: number | undefined;
   try {
-    for await (const { tracks, ...time } of runFeed(
-      feed,
-      upTo(feed.channels),
-      AbortSignal.any([signal, done.signal]),
-    )) {
-      for (const [channel, samples] of tracks.entries()) meters[channel]?.add({ kind: 'audio', ...time, samples });
-      const legs = legChannels(feed).flatMap((channel) => tracks[channel] ?? []);
-      for (const chunk of gate.push({ ...time, tracks: legs })) scored.add(chunk);
+    for await (const piece of play(AbortSignal.any([signal, done.signal]))) {
+      if ('tracks' in piece) {
+        const { tracks, ...time } = piece;
+        for (const [channel, samples] of tracks.entries()) {
+          meters[channel] ??= new ChannelMeter();
+          meters[channel].add({ kind: 'audio', ...time, samples });
+        }
+        const own = legChannels(legs).flatMap((channel) => tracks[channel] ?? []);
+        for (const chunk of gate.push({ ...time, tracks: own })) scored.add(chunk);
+      }
       endMs ??= performance.now() + forMs;
       if (performance.now() >= endMs) break;
     }
   } finally {
     done.abort();
   }
-  return { source, channels: meters.map((meter) => meter.finish()), scored: scored.finish() };
+  return { channels: meters.map((meter) => meter.finish()), scored: scored.finish() };
 }
 
 interface RtpTap {
@@ -121,7 +142,7 @@ async function listenToRtp(line: AudioOfType<'rtp'>, forMs: number, signal: Abor
         'the line is alive, but push-to-talk was never on. Key up, and check that this is the stream towards the radio.',
       );
     }
-    if (main.seen.isAlive) return warn('the line is alive, but sent no audio. Run this again during a transmission.');
+    if (main.seen.isAlive) return warn(ALIVE_BUT_QUIET);
     if (refused) return fail(`only ${refused} arrived. Check sender, ssrc and the port.`);
     return fail('nothing arrived. Transmit while this runs, and check the address, port, interface and firewall.');
   };
