@@ -27,6 +27,11 @@ const HANGOVER_FRAMES = 15;
 const OPERATOR_LEAD = 10 ** (3 / 10);
 /** Steady hiss or hum on the receive leg is nobody talking. */
 const ABOVE_FLOOR = 10 ** (8 / 10);
+/** A leak is weaker than this. At about one level, both legs carry the same voice. */
+const SAME_VOICE = 10 ** (-6 / 10);
+const SAME_VOICE_CAUSE =
+  "it was as loud on receiveChannel, and so was dropped as the other side's. Lower the sidetone or, if both channels carry one mix, remove receiveChannel and set speakers: shared.";
+const REPORT_AFTER_FRAMES = 100;
 const QUIETEST_VOICE = 10 ** (-60 / 10);
 const FLOOR_STEP_FRAMES = 50;
 const FLOOR_STEPS = 10;
@@ -80,6 +85,7 @@ export class LegGate {
   private heldFromSample = 0;
   private framesToDrop = 0;
   private afterGap = true;
+  private sameVoiceFrames = 0;
 
   push({ startMs, afterGap, tracks: [transmit, receive] }: Multitrack): AudioChunk[] {
     if (!receive) return [{ kind: 'audio', startMs, afterGap, samples: transmit! }];
@@ -92,13 +98,17 @@ export class LegGate {
     for (; at + FRAME_SAMPLES <= other.length; at += FRAME_SAMPLES) {
       this.transmit.add(this.held, measuredBefore + at);
       this.receive.add(other, at);
-      if (this.otherSideTalks()) this.framesToDrop = HANGOVER_FRAMES;
+      if (this.otherSideTalks()) {
+        this.framesToDrop = HANGOVER_FRAMES;
+        if (this.transmit.peak() > SAME_VOICE * this.receive.peak()) this.sameVoiceFrames++;
+      }
       if (measuredBefore + at < LOOK_AHEAD_FRAMES * FRAME_SAMPLES) continue;
       if (this.framesToDrop > 0) {
         this.framesToDrop--;
         chunks.push(...this.pass(keptFrom, decided));
         this.afterGap = true;
         keptFrom = decided + FRAME_SAMPLES;
+        if (this.sameVoiceFrames >= REPORT_AFTER_FRAMES) chunks.push(this.reportSameVoice(keptFrom));
       }
       decided += FRAME_SAMPLES;
     }
@@ -122,6 +132,14 @@ export class LegGate {
     const peak = this.receive.peak();
     const isVoice = peak > Math.max(QUIETEST_VOICE, ABOVE_FLOOR * this.receive.floor());
     return isVoice && this.transmit.peak() < OPERATOR_LEAD * peak;
+  }
+
+  /** A chunk with no samples, since a line that is set up wrongly may never pass any. */
+  private reportSameVoice(at: number): AudioChunk {
+    const withheld = { lengthMs: durationMs(this.sameVoiceFrames * FRAME_SAMPLES), cause: SAME_VOICE_CAUSE };
+    this.sameVoiceFrames = 0;
+    const startMs = this.anchorMs + durationMs(this.heldFromSample + at);
+    return { kind: 'audio', startMs, afterGap: true, samples: new Float32Array(0), withheld };
   }
 
   private pass(from: number, to: number): AudioChunk[] {

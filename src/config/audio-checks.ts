@@ -29,7 +29,7 @@ export function* audioProblems(audio: AudioSettings, earlier: readonly Neighbour
   if (audio.type !== 'rtp') return;
   yield* rtpProblems(audio);
   for (const { id, audio: other } of earlier) {
-    if (other?.type !== 'rtp' || other.port !== audio.port) continue;
+    if (other?.type !== 'rtp' || other.port !== audio.port || !audio.port || !audio.address || !other.address) continue;
     if (
       other.address === audio.address
         ? hearTheSame(audio, other)
@@ -52,13 +52,24 @@ const hearTheSame = (one: AudioOfType<'rtp'>, other: AudioOfType<'rtp'>): boolea
   );
 
 function* rtpProblems(audio: AudioOfType<'rtp'>): Generator<KeyProblem> {
-  if (audio.encoding === undefined) {
+  if (audio.sdpFile === undefined) {
+    for (const key of ['address', 'port'] as const) {
+      if (audio[key] === undefined) yield [key, 'is missing. Give address and port, or sdpFile.'];
+    }
+  }
+  if (audio.sdpFile !== undefined) {
+    const key = (['encoding', 'payloadType', 'sampleRate', 'channels'] as const).find(
+      (name) => audio[name] !== undefined,
+    );
+    if (key) yield [key, 'comes from sdpFile. Remove one.'];
+  } else if (audio.encoding === undefined) {
     const key = (['payloadType', 'sampleRate', 'channels'] as const).find((name) => audio[name] !== undefined);
     if (key) yield [key, 'needs encoding beside it. Plain G.711 needs neither.'];
   } else if (audio.encoding.startsWith('L') && audio.sampleRate === undefined) {
     yield ['encoding', "needs sampleRate beside it, as the packets do not give it. See the sender's SDP."];
   }
-  if (audio.interface !== undefined && !isMulticast(audio.address)) {
+  if (audio.encoding === 'G722' && (audio.channels ?? 1) > 1) yield ['channels', 'must be 1 for G722.'];
+  if (audio.interface !== undefined && audio.address !== undefined && !isMulticast(audio.address)) {
     yield ['interface', 'is only for a multicast address. Remove it.'];
   }
   if (audio.pttId !== undefined && audio.ed137 === 'ignore')

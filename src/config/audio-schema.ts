@@ -21,6 +21,15 @@ const streamUrl = parsedText((text) => {
   );
 });
 
+/** What one RTP payload type holds. */
+export const rtpFormat = z.object({
+  encoding: z.enum(['L16', 'L24', 'PCMU', 'PCMA', 'G722', 'opus']),
+  payloadType: z.int().min(0).max(127),
+  sampleRate,
+  channels: channelCount,
+});
+export type RtpEncoding = z.output<typeof rtpFormat>['encoding'];
+
 const legs = {
   speakers: z
     .enum(['own', 'shared'])
@@ -70,16 +79,20 @@ export const audioSchema = z
     }),
     z.strictObject({
       type: z.literal('rtp'),
-      address: ipAddress.describe("This machine's address that the stream is sent to, or a multicast group."),
-      port: port.describe('The UDP port, such as 5004.'),
+      sdpFile: z
+        .string()
+        .min(1)
+        .optional()
+        .describe("The stream's SDP file, in place of address, port and the four keys of its encoding."),
+      address: ipAddress
+        .optional()
+        .describe("This machine's address that the stream is sent to, or a multicast group."),
+      port: port.optional().describe('The UDP port, such as 5004.'),
       interface: z.string().min(1).optional().describe('The interface on which to join a group, by name or address.'),
       sender: ipAddress.optional().describe('Packets from any other address are ignored.'),
       ssrc: z.int().min(0).max(0xffff_ffff).optional().describe('Packets of any other stream are ignored.'),
-      encoding: z.enum(['L16', 'L24', 'PCMU', 'PCMA']).optional().describe('Needed for a dynamic payload type.'),
-      payloadType: z
-        .int()
-        .min(0)
-        .max(127)
+      encoding: rtpFormat.shape.encoding.optional().describe('Needed for a dynamic payload type.'),
+      payloadType: rtpFormat.shape.payloadType
         .optional()
         .describe('The one with that encoding. The default is any from 96 up.'),
       sampleRate: sampleRate.optional().describe('Samples a second in that encoding. Needed for L16 and L24.'),

@@ -2,6 +2,7 @@ import type { Logger } from '../log.js';
 
 export type FaultCode =
   | 'feed'
+  | 'no-speech'
   | 'encoder'
   | 'overload'
   | 'several-voices'

@@ -36,7 +36,7 @@ function gated(tracks: Float32Array[], cuts: number[] = []) {
 /** Each unbroken stretch as its start and end in ms. */
 function stretches(chunks: AudioChunk[], originMs = 0) {
   const spans: number[][] = [];
-  for (const { startMs, afterGap, samples } of chunks) {
+  for (const { startMs, afterGap, samples } of chunks.filter(({ withheld }) => !withheld)) {
     if (afterGap) spans.push([Math.round(startMs - originMs), 0]);
     spans.at(-1)![1] = Math.round(startMs - originMs + samples.length / 16);
   }

@@ -88,6 +88,35 @@ export function receive(packets: Sent[], line: Partial<RtpLine> = WIDEBAND, afte
     receiver.receive(bytes, sender, { wallMs: WALL_MS + atMs, monotonicMs: atMs });
   }
   advanceTo(nowMs + afterMs);
+  return summary(events, receiver);
+}
+
+/** The same for G.722 and Opus, whose decoders answer later. */
+export async function receiveCoded(packets: Sent[], line: Partial<RtpLine> = WIDEBAND) {
+  const { events, receiver } = receive(packets, line);
+  await receiver.finish();
+  receiver.close();
+  return summary(events, receiver);
+}
+
+/** Cuts any payload into packets that each last `packetMs` by a clock of `clockHz`. */
+export function packetsFrom(
+  bytes: Buffer,
+  size: number,
+  { packetMs = 20, clockHz = 8000, atMs = 0, ...header } = {},
+): Sent[] {
+  return Array.from({ length: Math.floor(bytes.length / size) }, (_, i) => ({
+    atMs: atMs + packetMs * (i + 1),
+    bytes: rtp({
+      ...header,
+      sequence: i,
+      timestamp: (i * packetMs * clockHz) / 1000,
+      payload: bytes.subarray(i * size, (i + 1) * size),
+    }),
+  }));
+}
+
+function summary(events: (AudioEvent & { atMs: number })[], receiver: RtpReceiver) {
   const chunks = events.filter((event) => event.kind === 'audio');
   return {
     events,

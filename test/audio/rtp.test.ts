@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { parsePacket } from '../../src/audio/rtp/packet.js';
 import { joinSamples } from '../../src/audio/samples.js';
 import { seededRandom, syntheticSpeech } from '../support/synthetic-speech.js';
-import { ed137, interleaved, packetsOf, quantised, receive, rtcp, rtp, WIDEBAND } from './rtp-support.js';
+import { ed137, interleaved, packetsOf, quantised, receive, receiveCoded, rtcp, rtp, WIDEBAND } from './rtp-support.js';
 import { agreementDb, signal, tone } from './support.js';
 
 const A = syntheticSpeech({ seconds: 1, seed: 1 });
@@ -193,7 +193,7 @@ describe('settings that do not fit the stream', () => {
   test.each([
     ['an undeclared payload type', {}, /payload type 96.*Set encoding/],
     ['too few channels', WIDEBAND, /timestamps that do not fit/],
-    ['the wrong width', { ...WIDEBAND, encoding: 'L24', channels: 2 }, /whole samples/],
+    ['the wrong width', { ...WIDEBAND, encoding: 'L24', channels: 2 }, /timestamps that do not fit/],
     ['a missing channel', { ...WIDEBAND, channels: 2, channel: 2 }, /no channel 2/],
     ['required push-to-talk', { ...WIDEBAND, channels: 2, ed137: 'require' }, /no ED-137/],
   ] as const)('%s is one fault, which RTCP does not clear', (_, line, cause) => {
@@ -227,21 +227,21 @@ describe('bad packets', () => {
     );
   });
 
-  test('whatever came before, the audio stays valid and a clean stream is heard whole', () => {
+  test('whatever came before, the audio stays valid and a clean stream is heard whole', async () => {
     const damage = fc.record({
       index: fc.nat(49),
       at: fc.nat(19),
       value: fc.nat(255),
       cut: fc.option(fc.nat(660), { freq: 2 }),
     });
-    fc.assert(
-      fc.property(fc.array(damage, { maxLength: 80, size: 'max' }), (damages) => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(damage, { maxLength: 80, size: 'max' }), async (damages) => {
         const sent = packetsOf(B, { extension: ed137('revised', 1) });
         for (const { index, at, value, cut } of damages) {
           sent[index]!.bytes[at] = value;
           if (cut !== null) sent[index]!.bytes = sent[index]!.bytes.subarray(0, cut);
         }
-        const heard = receive([...sent, ...packetsOf(A, { atMs: 12_000, ssrc: 0x77777777 })]);
+        const heard = await receiveCoded([...sent, ...packetsOf(A, { atMs: 12_000, ssrc: 0x77777777 })]);
         expect(heard.samples.every((sample) => Math.abs(sample) <= 1)).toBe(true);
         expect(heard.chunks.every(({ startMs }) => Number.isFinite(startMs))).toBe(true);
         expect(same(heard.samples.slice(-16_000), A)).toBe(true);

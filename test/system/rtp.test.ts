@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { parsePacket } from '../../src/audio/rtp/packet.js';
 import { rtpSource } from '../../src/streams/sources/rtp.js';
-import { ed137, packetsOf, rtp, WIDEBAND } from '../audio/rtp-support.js';
+import { ed137, packetsOf, rtcp, rtp, WIDEBAND } from '../audio/rtp-support.js';
 import { agreementDb, decoded, saved } from '../audio/support.js';
 import { eventually, freeRtpPort, listen, udpSocket } from '../streams/sources/support.js';
 import { monoSpeech, stereoSpeech } from '../support/ffmpeg.js';
@@ -31,6 +31,52 @@ test.each([
   await eventually(() => expect(feed.events.at(-1)).toEqual({ kind: 'idle' }));
   expect(agreementDb(feed.samples(), (await decoded(file, channels - 1)).samples)).toBeGreaterThan(90);
   expect([feed.faults(), feed.chunks().filter(({ afterGap }) => afterGap).length]).toEqual([[], 1]);
+});
+
+/** Two seconds from ffmpeg, heard through the SDP file that it writes or through `typed` settings. */
+async function fromFfmpeg(source: string, coding: string, settings: object, typed?: object) {
+  const [sdpFile, port] = [join(scratchFolder(), 'sent.sdp'), await freeRtpPort()];
+  const output = [...coding.split(' '), '-f', 'rtp', '-sdp_file', sdpFile];
+  const url = `${coding.includes('srtp') ? 'srtp' : 'rtp'}://127.0.0.1:${port}`;
+  if (!typed) await run('ffmpeg', ['-i', source, '-t', '0.02', ...output, url]);
+  const line = typed ? { address: '127.0.0.1', port, ...typed } : { sdpFile };
+  const feed = listen(rtpSource({ ...line, channel: 0, ed137: 'auto', ...settings }));
+  const socket = await udpSocket();
+  await eventually(() => {
+    socket.send(rtcp(200), port + 1, '127.0.0.1');
+    expect(feed.events).toContainEqual({ kind: 'idle' });
+  });
+  await run('ffmpeg', ['-readrate', '4', '-i', source, '-t', '2', ...output, url]);
+  return feed;
+}
+
+// The delay is that of each codec's filters, in samples.
+test.each([
+  ['G.722 with no settings', '-c:a g722', 0, {}, 22, 20],
+  ['G.722 by SDP', '-c:a g722', 0, undefined, 22, 20],
+  ['mono Opus', '-c:a libopus -b:a 64k', 0, { encoding: 'opus' }, 104, 15],
+  ['the right leg of Opus by SDP', '-c:a libopus -b:a 128k -ar 48000', 1, undefined, 104, 15],
+  ['the right leg of L24 by SDP', '-c:a pcm_s24be -ar 48000', 1, undefined, 0, 30],
+  ['the right leg of G.711 by SDP', '-c:a pcm_mulaw', 1, undefined, 0, 90],
+] as const)('%s arrives from ffmpeg', async (_, coding, channel, typed, delay, leastDb) => {
+  const source = channel === 0 ? monoSpeech() : stereoSpeech();
+  const feed = await fromFfmpeg(source, coding, { channel }, typed);
+  await feed.untilSamples(28_000 + delay);
+  const sent = (await decoded(source, channel)).samples.subarray(0, 28_000);
+  expect(agreementDb(feed.samples().subarray(delay), sent)).toBeGreaterThan(leastDb);
+  expect([feed.faults(), feed.chunks().filter(({ afterGap }) => afterGap).length]).toEqual([[], 1]);
+});
+
+const SRTP = `-srtp_out_suite AES_CM_128_HMAC_SHA1_80 -srtp_out_params ${'A'.repeat(40)}`;
+
+test.each([
+  ['SRTP', monoSpeech, `-ar 8000 -c:a pcm_alaw -packetsize 200 ${SRTP}`, {}, /cannot read SRTP/],
+  ['Opus in SRTP', monoSpeech, `-c:a libopus ${SRTP}`, { encoding: 'opus' }, /cannot read SRTP/],
+  ['stereo G.711', stereoSpeech, '-c:a pcm_mulaw -payload_type 0', {}, /encoding: PCMU, channels: 2/],
+] as const)('%s from ffmpeg is a fault, and none of it is played', async (_, source, coding, typed, cause) => {
+  const feed = await fromFfmpeg(source(), coding, {}, typed);
+  await feed.untilFaults(1);
+  expect([feed.faults(), feed.chunks()]).toEqual([[expect.stringMatching(cause)], []]);
 });
 
 test.each([

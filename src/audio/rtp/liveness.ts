@@ -1,6 +1,7 @@
 import { MS_PER_HOUR, MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
-import { LONGEST_PAUSE_MS } from './playout.js';
 
+/** Longer than any pause that the markers count. After this long without audio the transmission is over. */
+export const LONGEST_PAUSE_MS = 2000;
 /** Until a line has sent something, a wrong address and a quiet operator look the same. */
 const NEVER_HEARD_LIMIT_MS = 5 * MS_PER_MINUTE;
 /** An operator may be silent for an hour or two. */

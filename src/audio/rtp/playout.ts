@@ -1,25 +1,26 @@
 import type { AudioEvent } from '../events.js';
 import { LegGate } from '../leg-gate.js';
-import { createPcmDecoder } from '../pcm.js';
 import { createResampler, type Resampler } from '../resampler.js';
 import { durationMs, MAX_SKEW_MS, sampleCount } from '../samples.js';
 import { Concealer } from './concealer.js';
-import { frameCount, type PayloadFormat } from './payload.js';
-import type { Arrival, Link } from './sequencer.js';
+import type { Decoded } from './decoding.js';
+import { LONGEST_PAUSE_MS } from './liveness.js';
+import { MAX_WOBBLE_MS } from './misfit.js';
+import type { RtpPacket } from './packet.js';
+import { type PayloadFormat, tickCount, ticksBetween } from './payload.js';
+import type { Arrival } from './sequencer.js';
 
-/** Longer than any pause that the markers count. After this long without audio the transmission is over. */
-export const LONGEST_PAUSE_MS = 2000;
 const LONGEST_CONCEALED_MS = 60;
 /** Past this share the result would describe the concealment more than the speaker. */
 const MAX_CONCEALED_SHARE = 0.12;
 const MAX_CONCEALMENT_CREDIT_MS = 300;
+const SHORTEST_MARKED_PAUSE_MS = 9;
 /** Packets are handed on together, since each step downstream has a fixed cost. */
 const BATCH_MS = 100;
 /** A packet this late, with no step in its timestamp, is from a sender that stops its clock between transmissions. */
 const STOPPED_CLOCK_MS = { marked: 250, unmarked: 1000 };
 
 interface Leg {
-  readonly decode: (bytes: Uint8Array) => Float32Array;
   readonly concealer: Concealer;
   readonly resampler: Resampler;
 }
@@ -34,7 +35,7 @@ interface Stretch {
   framesAtBatch: number;
   /** At 16 kHz. */
   samplesOut: number;
-  nextTimestamp: number;
+  latest?: RtpPacket;
 }
 
 /** Turns ordered packets into timed audio: suppressed silence is put back, short loss concealed, and the rest a gap. */
@@ -55,28 +56,36 @@ export class Playout {
     return this.audioAtMs > -Infinity;
   }
 
-  play(arrival: Arrival, link: Link): void {
-    const { content } = arrival;
+  play({ arrival, link, tracks, problem }: Decoded): void {
+    const content = problem ? 'unknown' : arrival.content;
     this.hasLoss ||= link === 'lost';
     if (link === 'first' || content === 'tone' || content === 'unknown') this.close();
     if (content === 'unkeyed') this.endTransmission();
-    if (typeof content !== 'string') this.playAudio(arrival, content);
+    if (tracks && typeof content !== 'string') this.playAudio(arrival, content, tracks);
   }
 
   advance(nowMs: number): void {
     if (nowMs - this.audioAtMs > LONGEST_PAUSE_MS) this.endTransmission();
   }
 
-  private playAudio(arrival: Arrival, format: PayloadFormat): void {
+  /** The time that the timestamps leave out before this packet. A little, with nothing lost, is only their wobble. */
+  private skippedMs(packet: RtpPacket): number {
+    if (!this.stretch?.latest) return 0;
+    const { latest, format } = this.stretch;
+    const skippedMs = durationMs(ticksBetween(latest, packet) - tickCount(latest, format), format.clockHz);
+    const beginsTalk = packet.marker && !latest.marker;
+    return skippedMs > (this.hasLoss ? 0 : beginsTalk ? SHORTEST_MARKED_PAUSE_MS : MAX_WOBBLE_MS) ? skippedMs : 0;
+  }
+
+  private playAudio(arrival: Arrival, format: PayloadFormat, tracks: readonly Float32Array[]): void {
     const { packet } = arrival;
-    const frames = frameCount(packet, format);
+    const frames = tracks[0]!.length;
     const lengthMs = durationMs(frames, format.rateHz);
     const arrivedMs = arrival.wallMs - lengthMs;
-    const skipped = this.stretch ? (packet.timestamp - this.stretch.nextTimestamp) | 0 : 0;
-    const skippedMs = durationMs(Math.max(0, skipped), format.rateHz);
+    const skippedMs = this.skippedMs(packet);
     const isOnTime = Math.abs(this.endMs + skippedMs - arrivedMs) <= MAX_SKEW_MS;
     const waitedMs = arrival.monotonicMs - this.audioAtMs - lengthMs;
-    const clockStopped = skipped <= 0 && waitedMs > STOPPED_CLOCK_MS[packet.marker ? 'marked' : 'unmarked'];
+    const clockStopped = skippedMs === 0 && waitedMs > STOPPED_CLOCK_MS[packet.marker ? 'marked' : 'unmarked'];
 
     let stretch = this.stretch;
     if (stretch?.format !== format || !isOnTime || clockStopped) {
@@ -86,11 +95,11 @@ export class Playout {
       );
     } else if (skippedMs > (this.hasLoss ? Math.min(LONGEST_CONCEALED_MS, this.creditMs) : LONGEST_PAUSE_MS)) {
       stretch = this.open(format, this.endMs + skippedMs);
-    } else if (skipped > 0) this.fill(stretch, skipped);
+    } else if (skippedMs > 0) this.fill(stretch, sampleCount(skippedMs, format.rateHz));
 
-    for (const { concealer, decode } of stretch.legs) concealer.add(decode(packet.payload));
+    for (const [leg, { concealer }] of stretch.legs.entries()) concealer.add(tracks[leg]!);
     stretch.frames += frames;
-    stretch.nextTimestamp = packet.timestamp + frames;
+    stretch.latest = packet;
     this.endMs = stretch.startMs + durationMs(stretch.frames, format.rateHz);
     this.audioAtMs = arrival.monotonicMs;
     this.hasLoss = false;
@@ -109,12 +118,11 @@ export class Playout {
 
   private open(format: PayloadFormat, startMs: number): Stretch {
     this.close();
-    const legs = this.channels.map((channel) => ({
-      decode: createPcmDecoder({ ...format, channel }),
+    const legs = this.channels.map(() => ({
       concealer: new Concealer(format.rateHz),
       resampler: createResampler(format.rateHz),
     }));
-    this.stretch = { format, legs, startMs, frames: 0, framesAtBatch: 0, samplesOut: 0, nextTimestamp: 0 };
+    this.stretch = { format, legs, startMs, frames: 0, framesAtBatch: 0, samplesOut: 0 };
     return this.stretch;
   }
 

@@ -1,6 +1,6 @@
 import type { Moment } from '../samples.js';
+import type { Content } from './content-reader.js';
 import type { RtpPacket } from './packet.js';
-import type { Content } from './payload.js';
 
 export interface Arrival extends Moment {
   readonly packet: RtpPacket;

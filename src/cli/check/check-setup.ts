@@ -20,6 +20,7 @@ import type { Roster, RosterContext } from '../../roster/roster.js';
 import { unknownIdsProblem } from '../../roster/unknown-ids.js';
 import { readModelFile } from '../../site/learning/model-file.js';
 import { openAccounts } from '../../store/accounts/accounts.js';
+import { checkSdpFiles } from './check-sdp.js';
 import { rosterReading, sleepReading } from './readings.js';
 
 const PATTERN_SPAN_MS = 35 * MS_PER_DAY;
@@ -92,6 +93,7 @@ export async function checkSetup(
     if (audio?.type === 'file') await attempt(['consoles', index, 'audio'], () => openAudioFile(audio.path, audio));
     if (audio?.type === 'url') await attempt(['consoles', index, 'audio'], () => readCredentials(audio));
   }
+  problems.push(...(await checkSdpFiles(consoles, onRead)).map((finding) => yaml.locate(finding)));
   const doubts = roster
     ? [...rosterDoubts(respellRoster(roster, sound), sound, timezone, nowMs)].map((finding) => yaml.locate(finding))
     : [...unstaffed(sound)].map((finding) => yaml.locate(finding));

@@ -1,6 +1,6 @@
 import type { AudioEvent } from '../../audio/events.js';
 import { durationMs } from '../../audio/samples.js';
-
+import { type Sound, SoundFinder, SoundTally } from '../../audio/sound-finder.js';
 import { MS_PER_SECOND } from '../../models/time.js';
 import { SpeechWindower } from '../../models/voice/speech-windower.js';
 import type { SpeechEvent } from '../../models/voice/window.js';
@@ -16,11 +16,15 @@ export interface ChannelReading {
   readonly levelDb: number;
   readonly peakDb: number;
   readonly isClipping: boolean;
+  /** The kind of sound that there was most of, beyond hiss and hum. */
+  readonly sound: Sound | undefined;
 }
 
 /** Level and speech on one channel. It keeps no audio. */
 export class ChannelMeter {
   private readonly windower = new SpeechWindower();
+  private readonly finder = new SoundFinder();
+  private readonly sounds = new SoundTally();
   private samples = 0;
   private sumOfSquares = 0;
   private peak = 0;
@@ -28,6 +32,7 @@ export class ChannelMeter {
   private speechMs = 0;
 
   add(event: AudioEvent): void {
+    for (const sound of this.finder.push(event)) this.sounds.add(sound);
     if (event.kind !== 'audio') return;
     this.samples += event.samples.length;
     for (const sample of event.samples) {
@@ -46,6 +51,7 @@ export class ChannelMeter {
       levelDb: 10 * Math.log10(this.sumOfSquares / Math.max(1, this.samples)),
       peakDb: 20 * Math.log10(this.peak),
       isClipping: this.clipped > CLIPPING_SHARE * this.samples,
+      sound: this.sounds.list()[0],
     };
   }
 

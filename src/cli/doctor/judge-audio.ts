@@ -38,6 +38,7 @@ function judgeLevels({ channels, scored }: Hearing, { channel, receiveChannel }:
   if (own.peakDb < SILENT_PEAK_DB) {
     return warn(`channel ${channel} is silent. Talk while this runs, and check the mute, the cable and the gain.`);
   }
+  if (own.speechSeconds === 0 && own.sound) return warn(`there was sound but no speech: ${own.sound.cause}`);
   if (own.isClipping) return warn(`channel ${channel} is clipping. Turn the gain down.`);
   if (own.speechSeconds === 0) return warn('no speech was heard. Run this again while the operator talks.');
   if (scored.speechSeconds === 0) {

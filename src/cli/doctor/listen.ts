@@ -5,6 +5,7 @@ import type { AudioEvent } from '../../audio/events.js';
 import { LegGate, type Legs, legChannels, type Multitrack } from '../../audio/leg-gate.js';
 import { openOperatorFile } from '../../audio/operator-file.js';
 import { RtpReceiver } from '../../audio/rtp/receiver.js';
+import { resolveLine } from '../../audio/rtp/sdp.js';
 import type { AudioOfType, AudioSettings } from '../../config/audio-schema.js';
 import type { Config } from '../../config/schema.js';
 import { InputError } from '../../errors.js';
@@ -108,7 +109,8 @@ interface RtpTap {
   readonly seen: { fault?: string; isAlive?: boolean };
 }
 
-async function listenToRtp(line: AudioOfType<'rtp'>, forMs: number, signal: AbortSignal): Promise<Hearing> {
+async function listenToRtp(settings: AudioOfType<'rtp'>, forMs: number, signal: AbortSignal): Promise<Hearing> {
+  const { line } = await resolveLine(settings);
   const tap = (legs: Legs): RtpTap => {
     const meter = new ChannelMeter();
     const seen: RtpTap['seen'] = {};
@@ -125,11 +127,18 @@ async function listenToRtp(line: AudioOfType<'rtp'>, forMs: number, signal: Abor
   const taps = [main, ...each];
   const ends$ = merge(timer(forMs), fromEvent(signal, 'abort'));
   const running$ = merge(...taps.map(({ receiver }) => driveReceiver(line, receiver))).pipe(takeUntil(ends$));
-  await lastValueFrom(running$, { defaultValue: undefined });
-  for (const { receiver } of taps) receiver.advance(Infinity);
+  try {
+    await lastValueFrom(running$, { defaultValue: undefined });
+    await Promise.all(taps.map(({ receiver }) => receiver.finish()));
+  } finally {
+    for (const { receiver } of taps) receiver.close();
+  }
 
   const { counts, contest, refused } = main.receiver;
   const scored = main.meter.finish();
+  const heard = each.map(({ meter }) => meter.finish()).filter(({ seconds }) => seconds > 0);
+  // Mono Opus fills both channels.
+  const isMono = heard.length === 2 && heard[0]?.levelDb === heard[1]?.levelDb && Math.max(...legChannels(line)) === 0;
   const verdict = (): Verdict | undefined => {
     if (main.seen.fault) return fail(main.seen.fault);
     if (contest) return fail(`two streams are talking at once: ${contest}. Name the operator's with sender or ssrc.`);
@@ -137,6 +146,7 @@ async function listenToRtp(line: AudioOfType<'rtp'>, forMs: number, signal: Abor
       return fail("audio comes faster than real time. Set sampleRate as the sender's SDP gives it.");
     }
     if (scored.seconds > 0) return undefined;
+    if (scored.sound) return warn(`there was sound but no speech: ${scored.sound.cause}`);
     if (counts.unkeyed > 0) {
       return warn(
         'the line is alive, but push-to-talk was never on. Key up, and check that this is the stream towards the radio.',
@@ -148,7 +158,7 @@ async function listenToRtp(line: AudioOfType<'rtp'>, forMs: number, signal: Abor
   };
   return {
     source: `RTP at ${line.address}:${line.port}, ${counted(counts.packets, 'packet')}, ${counted(counts.losses, 'loss', 'losses')}`,
-    channels: each.map(({ meter }) => meter.finish()).filter(({ seconds }) => seconds > 0),
+    channels: isMono ? heard.slice(0, 1) : heard,
     scored,
     verdict: verdict(),
   };

@@ -20,6 +20,7 @@ import { FeedMeter } from './feed-meter.js';
 import { buildForecast } from './forecast.js';
 import { Hearing } from './hearing.js';
 import type { Moment, PersonOnDuty, Situation } from './moment.js';
+import { SpeechWatch } from './speech-watch.js';
 
 /** A passing trouble stays in health this long, so that people see it. */
 const FAULT_LINGERS_MS = MS_PER_MINUTE;
@@ -42,6 +43,7 @@ export interface Basis {
 /** What is known at one console: its feed, who is there, and what is wrong. */
 export class ConsoleState {
   readonly feed = new FeedMeter();
+  readonly speechWatch = new SpeechWatch();
   readonly staffing: Staffing;
   readonly hearing: Hearing;
   readonly faults: FaultList;
@@ -70,6 +72,10 @@ export class ConsoleState {
     if (!clockUnset) this.staffing.listening.noteTick(timeMs);
     this.tick = tick;
     this.hearing.noteTick(tick);
+    this.faults.set(
+      'no-speech',
+      this.speechWatch.fault(() => this.hearing.wantsSpeechAt(timeMs)),
+    );
     const { faults, plan, config, database } = this.parts;
     if (config.consoles[0]?.id === this.settings.id) plan.checkEnding(timeMs);
     if (clockUnset !== undefined)
@@ -100,6 +106,7 @@ export class ConsoleState {
     if (event.kind === 'audio') this.feed.add(event);
     else if (event.kind === 'idle') this.feed.rest();
     else this.feed.lose();
+    this.speechWatch.noteAudio(event);
     this.staffing.listening.isDeaf = event.kind === 'fault';
     this.faults.set('feed', event.kind === 'fault' ? event.message : undefined);
   }

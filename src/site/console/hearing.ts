@@ -89,6 +89,12 @@ export class Hearing {
     return person.consentsToVoice ? person : undefined;
   }
 
+  /** Whether anyone who should be speaking has agreed to voice analysis. */
+  wantsSpeechAt(timeMs: number): boolean {
+    if (this.tick?.clockUnset) return false;
+    return this.staffing.speakersAt(timeMs).operators.some((id) => this.parts.people.get(id).consentsToVoice);
+  }
+
   /** A window without an embedding still counts, because its markers are whole. */
   noteWindow(person: Person, window: SoundedWindow & Interval): void {
     // Consent may have been withdrawn while the window was with the encoder.

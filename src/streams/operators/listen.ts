@@ -29,9 +29,12 @@ export const watchFeed = (state: ConsoleState): OperatorFunction<AudioEvent, Cue
   });
 
 /** Notes speech, for duty. A window goes further only if one consenting operator should be speaking. */
-export const withConsent = ({ hearing }: ConsoleState): OperatorFunction<SpeechEvent, OperatorWindow> =>
+export const withConsent = ({ hearing, speechWatch }: ConsoleState): OperatorFunction<SpeechEvent, OperatorWindow> =>
   mergeMap((event) => {
-    if (event.kind === 'speech') hearing.noteSpeech(event);
+    if (event.kind === 'speech') {
+      hearing.noteSpeech(event);
+      speechWatch.noteSpeech(event.endMs - event.startMs);
+    }
     const speaker = event.kind === 'window' && hearing.presumedSpeaker(event);
     return speaker ? [{ speaker, window: event }] : [];
   });

@@ -25,6 +25,7 @@ export function attributeTurns(state: ConsoleState, embed: Embed): OperatorFunct
     );
   };
   return startInOrder((turn): Observable<AttributedTurn> => {
+    state.speechWatch.noteSpeech(turn.endMs - turn.startMs);
     if (hearing.enrolledAt(turn.startMs).length === 0) return of({ turn });
     return forkJoin(turn.parts.map(embedPart)).pipe(
       map((embeddings) => ({ turn, attribution: hearing.attribute(turn, embeddings) })),

@@ -9,7 +9,9 @@ export const now = (): Moment => ({ wallMs: Date.now(), monotonicMs: performance
 
 export const endMsOf = ({ startMs, samples }: AudioChunk): number => startMs + durationMs(samples.length);
 
-export function* inPieces({ startMs, afterGap, samples }: AudioChunk, pieceMs: number): Generator<AudioChunk> {
+export function* inPieces(chunk: AudioChunk, pieceMs: number): Generator<AudioChunk> {
+  const { startMs, afterGap, samples, withheld } = chunk;
+  if (withheld) yield { ...chunk, samples: samples.subarray(0, 0) };
   const length = sampleCount(pieceMs);
   for (let at = 0; at < samples.length; at += length) {
     const piece = samples.slice(at, at + length);

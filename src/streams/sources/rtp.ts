@@ -1,6 +1,8 @@
-import { catchError, EMPTY, interval, merge, Observable, tap } from 'rxjs';
+import { catchError, defer, EMPTY, interval, merge, Observable, switchMap, tap } from 'rxjs';
 import type { AudioEvent } from '../../audio/events.js';
 import { type RtpLine, RtpReceiver } from '../../audio/rtp/receiver.js';
+import { resolveLine } from '../../audio/rtp/sdp.js';
+import type { AudioOfType } from '../../config/audio-schema.js';
 import { endWithFault } from './from-feed.js';
 import { now } from './pacing.js';
 import { restartWithBackoff } from './restart-with-backoff.js';
@@ -20,9 +22,17 @@ export function driveReceiver(endpoint: UdpEndpoint, receiver: RtpReceiver): Obs
   return merge(from(endpoint.port), control$, clock$);
 }
 
-/** One console's audio from RTP. Never errors or completes: a failure is a fault event, then another try. */
-export const rtpSource = (line: RtpLine & UdpEndpoint): Observable<AudioEvent> =>
+const receive = (line: RtpLine & UdpEndpoint): Observable<AudioEvent> =>
   new Observable<AudioEvent>((subscriber) => {
     const receiver = new RtpReceiver(line, performance.now(), (event) => subscriber.next(event));
+    subscriber.add(() => receiver.close());
     return driveReceiver(line, receiver).subscribe({ error: (error) => subscriber.error(error) });
-  }).pipe(endWithFault(), restartWithBackoff());
+  });
+
+/** One console's audio from RTP. Never errors or completes: a failure is a fault event, then another try. */
+export const rtpSource = (settings: AudioOfType<'rtp'>): Observable<AudioEvent> =>
+  defer(() => resolveLine(settings)).pipe(
+    switchMap(({ line }) => receive(line)),
+    endWithFault(),
+    restartWithBackoff(),
+  );

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startEmbeddedBroker } from '../../../src/mqtt/embedded-broker.js';
 import { Database } from '../../../src/store/database.js';
 import { ed137, interleaved, rtp, to16Bit } from '../../audio/rtp-support.js';
-import { wav } from '../../audio/support.js';
+import { signal, tone, wav } from '../../audio/support.js';
 import { freeRtpPort, udpSocket } from '../../streams/sources/support.js';
 import { midwatch } from '../../support/cli.js';
 import { scratchFolder } from '../../support/folders.js';
@@ -51,6 +51,11 @@ test('each failure has its remedy, none stops the other checks, and the exit cod
     100,
   );
   onTestFinished(() => clearInterval(keepAlives));
+  const stalePort = await freeRtpPort();
+  const keyed = rtp({ type: 8, extension: ed137('revised', 1, { id: 9 }), payload: Buffer.alloc(160, 0xd5) });
+  const transmission = setInterval(() => socket.send(keyed, stalePort, '127.0.0.1'), 20);
+  onTestFinished(() => clearInterval(transmission));
+  writeFileSync(join(folder, 'tone.wav'), wav(to16Bit(signal(16_000, 3, tone(1000)))));
   const { code, stdout } = await doctor(folder, {
     stateDir: 'taken/state',
     mqtt: { url: `mqtt://127.0.0.1:${await freePort()}` },
@@ -61,6 +66,8 @@ test('each failure has its remedy, none stops the other checks, and the exit cod
       { id: 'b', audio: { type: 'rtp', address: '127.0.0.1', port: silentPort } },
       { id: 'c', audio: { type: 'rtp', address: '127.0.0.1', port: unkeyedPort } },
       { id: 'd', audio: { type: 'folder', path: 'absent' } },
+      { id: 'e', audio: { type: 'rtp', address: '127.0.0.1', port: stalePort, pttId: 2 } },
+      { id: 'f', audio: { type: 'file', path: 'tone.wav' } },
     ],
   });
   for (const line of [
@@ -72,6 +79,8 @@ test('each failure has its remedy, none stops the other checks, and the exit cod
     /FAIL +audio at b: nothing arrived/,
     /WARN +audio at c: the line is alive, but push-to-talk was never on/,
     /FAIL +audio at d.*mounted/,
+    /WARN +audio at e: .*keyed with PTT id 9, and pttId is 2/,
+    /WARN +audio at f: there was sound but no speech: it was a steady tone/,
   ]) {
     expect(stdout).toMatch(line);
   }
