@@ -33,7 +33,7 @@ export interface SetupReport {
 
 /**
  * Everything wrong with a config and the files that it names, as far as its sound parts allow them to be read.
- * `onRead` is told how the roster and the sleep log were read.
+ * `onRead` is told how the roster, the sleep log and each SDP file were read.
  */
 export async function checkSetup(
   file: string,

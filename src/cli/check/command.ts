@@ -15,7 +15,9 @@ async function check(options: { config: string }): Promise<void> {
 export function addCheckCommand(program: Command): void {
   program
     .command('check')
-    .description('show how the roster and sleep log are read, and list every problem; exit 2 if there is one')
+    .description(
+      'show how the roster, sleep log and SDP files are read, and list every problem; exit 2 if there is one',
+    )
     .requiredOption('-c, --config <file>', 'the YAML config')
     .action(check);
 }
