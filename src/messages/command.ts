@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ACTIONS, type Action, type EntryAction } from '../models/actions.js';
-import { ABSENCE_TYPES, LONGEST_ENTRY_TEXT, MITIGATION_TYPES, MOST_RULES } from './entries.js';
+import { MOST_RULES } from './entries.js';
+import { ABSENCE_TYPES, LONGEST_ENTRY_TEXT, MITIGATION_TYPES } from './entry-kinds.js';
 import { amount, name, type PayloadOf, prose } from './fields.js';
 import { stampSchema } from './header.js';
 
@@ -28,7 +29,10 @@ const common = {
 const alarm = text(256).describe('The alarm, such as fatigue/op-17');
 const action = <Word extends Action>(word: Word): z.ZodLiteral<Word> => z.literal(word).describe('What to do');
 
-const moment = z.iso.datetime({ offset: true, error: 'give a time with its zone, like 2027-01-05T18:00:00-06:00' });
+const moment = z.union(
+  [z.iso.datetime({ offset: true }), z.iso.datetime({ offset: true, precision: z.TimePrecision.Minute })],
+  'give a time with its zone, like 2027-01-05T18:00-06:00',
+);
 const entry = {
   operator: text(128).describe('Whom it is about'),
   ...common,

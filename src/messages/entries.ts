@@ -1,23 +1,12 @@
 import { z } from 'zod';
 import { byText } from '../models/names.js';
+import { ABSENCE_TYPES, LONGEST_ENTRY_TEXT, MITIGATION_TYPES } from './entry-kinds.js';
 import type { PayloadOf } from './fields.js';
 import { timeMs } from './record-times.js';
 
 /** A person's record carries the latest. Every machine that saw the older ones keeps them in its state. */
 export const MOST_SHARED_ENTRIES = 100;
-export const LONGEST_ENTRY_TEXT = 500;
 export const MOST_RULES = 20;
-
-export const ABSENCE_TYPES = ['sick', 'leave'] as const;
-export const MITIGATION_TYPES = [
-  'break',
-  'nap',
-  'relief',
-  'lighter-tasks',
-  'second-person',
-  'ride-home',
-  'other',
-] as const;
 
 const id = z.string().min(1).max(128);
 const text = z.string().min(1).max(LONGEST_ENTRY_TEXT);
@@ -81,25 +70,3 @@ export function mergeEntries<Item extends Entry>(entries: readonly Item[]): Item
 
 const byUndoing = ({ undone: a }: Entry, { undone: b }: Entry): number =>
   (a?.atMs ?? -1) - (b?.atMs ?? -1) || byText(a?.by ?? '', b?.by ?? '') || byText(a?.note ?? '', b?.note ?? '');
-
-const TITLES = {
-  sick: 'Off sick',
-  leave: 'On leave',
-  cover: 'Cover',
-  holdover: 'Holdover',
-  'swap-out': 'Swapped off',
-  'swap-in': 'Swapped on',
-  deviation: 'Deviation',
-  break: 'Break',
-  nap: 'Nap',
-  relief: 'Relief',
-  'lighter-tasks': 'Lighter tasks',
-  'second-person': 'A second person',
-  'ride-home': 'A ride home',
-  other: 'Other mitigation',
-} as const;
-
-export const titleFor = (kindOrType: keyof typeof TITLES): string => TITLES[kindOrType];
-
-/** What pages and reports call it. */
-export const entryTitle = (entry: Entry): string => titleFor('type' in entry ? entry.type : entry.kind);

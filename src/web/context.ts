@@ -30,6 +30,8 @@ export interface WebContext {
   readonly room: Room;
   /** People's and consoles' names and other details, over the whole site. */
   readonly directory: () => Directory;
+  /** Those of the agent that serves the pages. */
+  readonly ownConsoles: readonly string[];
   /** For someone who is signed in. This agent's own consoles obey them without `commands.allow`. */
   readonly sendCommand: (console: string, command: CommandRequest) => Promise<CommandResult>;
   /** For a board that asks nobody to sign in, which any local program can use. */

@@ -92,6 +92,7 @@ export async function startWeb(options: WebOptions): Promise<Web> {
     directory: siteDirectory(options.listing ?? (() => ({})), options.records, room),
     brokers,
     log,
+    ownConsoles: options.ownConsoles?.ids ?? [],
     sendCommand: (console, command) => siteLink.sendCommand(console, command, options.ownConsoles),
     sendAnonymousCommand: (console, command) => siteLink.sendCommand(console, command),
     queries: siteLink.queries,

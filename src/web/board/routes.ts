@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { formatLocal, formatUtc } from '../../files/time-text.js';
-import { commandSchema } from '../../messages/command.js';
+import { formatLocal } from '../../files/time-text.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../../models/time.js';
 import { zonedIso } from '../../models/zones.js';
 import type { Merged } from '../../mqtt/queries/query-client.js';
 import type { WebContext } from '../context.js';
 import { pageZone } from '../page-zone.js';
 import { checked, readBody } from '../security.js';
+import { type BoardEnv, mountEntryRoutes, obeyed } from './entry-routes.js';
 import { Feed } from './feed.js';
 import { reportCsv } from './report-csv.js';
 import type { ForPeriod, RoomUpdate, Setup } from './view.js';
@@ -39,7 +39,7 @@ export interface BoardOptions {
 export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSimulated }: BoardOptions): void {
   const { site, settings, levels, banner, sessions, room, queries, now } = context;
   const feed = new Feed(room, context.directory);
-  const api = new Hono<{ Variables: { supervisor: string | null } }>();
+  const api = new Hono<BoardEnv>();
 
   // Only loopback may go without TLS. Where operators sign in, an open board would show each of them the others.
   const isOpen = (): boolean => !settings.certFile && (isSimulated || sessions.accounts.list().length === 0);
@@ -79,6 +79,7 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
     await next();
   });
 
+  const entryRevision = mountEntryRoutes(api, context);
   api.get('/setup', (c) =>
     c.json({
       site,
@@ -91,7 +92,12 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
   api.get('/room', async (c) => {
     const cursor = c.req.query('cursor');
     if (cursor) await sleep(PACE_MS);
-    const state = { nowMs: now(), uptimeMs: performance.now(), isOverfull: room.isOverfull };
+    const state = {
+      nowMs: now(),
+      uptimeMs: performance.now(),
+      isOverfull: room.isOverfull,
+      entryRevision: entryRevision(),
+    };
     return c.json({ ...feed.since(cursor), ...state, brokerProblem: brokerProblem() } satisfies RoomUpdate);
   });
   api.get('/timeline', async (c) => {
@@ -119,11 +125,8 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
   api.post('/alarm', async (c) => {
     const { console, ...request } = await readBody(c, alarmActionSchema);
     if (!room.consoles.has(console)) throw new HTTPException(404, { message: 'There is no such console.' });
-    const by = c.get('supervisor') ?? 'board';
-    const send = c.get('supervisor') === null ? context.sendAnonymousCommand : context.sendCommand;
-    const result = await send(console, checked(commandSchema, { ...request, by, time: formatUtc(now()) }));
-    if (result.outcome === 'accepted') return c.json({});
-    throw new HTTPException(result.outcome === 'refused' ? 409 : 503, { message: result.reason });
+    await obeyed(c, context, console, { ...request, by: c.get('supervisor') ?? 'board' });
+    return c.json({});
   });
   app.route('/api', api);
 }

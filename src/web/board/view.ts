@@ -8,6 +8,9 @@ import type { Payloads } from '../live/payloads.js';
 
 // What the server sends the board's page. Both sides compile against it.
 
+export const ENTRY_DAYS_BACK = 28;
+export const STAFFING_DAYS_AHEAD = 14;
+
 export type Alarm = Payloads['alarms']['alarms'][number];
 export type Estimate = Payloads['estimate'];
 export type Person = Payloads['crew']['people'][number];
@@ -46,6 +49,8 @@ export interface RoomUpdate {
   readonly uptimeMs: number;
   readonly brokerProblem: string | null;
   readonly isOverfull: boolean;
+  /** Changes when a supervisor's entry arrives or goes. */
+  readonly entryRevision: number;
 }
 
 export interface Setup {

@@ -3,6 +3,7 @@ import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import { api } from '../shared/api.js';
 import { minutesText } from './clock.js';
+import { AlarmEntryButtons } from './entries.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
 import { AlarmMark, ConsoleName, capitalised, PersonName } from './marks.js';
@@ -98,6 +99,7 @@ export function AlarmCard({ alarm, isBrief }: { alarm: PlacedAlarm; isBrief?: bo
           Note or shelve
         </button>
       </div>
+      <AlarmEntryButtons alarm={alarm} isBrief={isBrief} />
       {problem}
     </li>
   );

@@ -4,6 +4,7 @@ import { minutesText } from './clock.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
 import { ConsoleName, kssText, LevelMark, PersonName, reasonsText } from './marks.js';
+import { GapsToday } from './open-shifts.js';
 import { comingHigh, type Seat, staleText, triage } from './triage.js';
 
 /** Beyond these a list is no longer read, and its count says more. */
@@ -91,6 +92,7 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
           Later this shift <span>{later}</span>
         </h2>
         <ul>
+          <GapsToday room={room} />
           {capped(highLater, (seat) => {
             const { atMs = 0, minutes = 0 } = comingHigh(seat.tile, seat.person) ?? {};
             return row(

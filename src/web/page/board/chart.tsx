@@ -1,15 +1,20 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { entryTitle } from '../../../messages/entry-kinds.js';
 import type { Timeline } from '../../../messages/queries/answers.js';
 import { cutTo } from '../../../models/bands.js';
 import { type Interval, MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
+import { useEntries } from './entries.js';
+import { periodText } from './entry-list.js';
 import { useSize } from './hooks.js';
 import { useBoard, useDirectory } from './live-room.js';
 import { kssText } from './marks.js';
 import { intervalText } from './tile.js';
 
-const MARGIN = { left: 28, right: 68, top: 22, bottom: 66 };
+const MARGIN = { left: 28, right: 68, top: 22, bottom: 88 };
 const LANE_HEIGHT = 18;
+const ENTRY_LANE_BELOW = 32;
+const LEAST_ENTRY_PIXELS = 6;
 const LEAST_TICK_PIXELS = 56;
 /** Every time zone's hours start on one of these. */
 const TICK_SEARCH_MS = 15 * MS_PER_MINUTE;
@@ -34,7 +39,7 @@ function runsOf(samples: readonly Sample[], longestStepMs: number): Sample[][] {
   return runs;
 }
 
-/** One person's estimate and its band, past and forecast, over their duty and sleep. */
+/** One person's estimate and its band, past and forecast, over their duty and sleep and what supervisors recorded. */
 export function Chart({ timeline, range }: { timeline: Timeline; range: Interval }): JSX.Element {
   const { clock, levels } = useBoard();
   const { person } = useDirectory();
@@ -73,7 +78,21 @@ export function Chart({ timeline, range }: { timeline: Timeline; range: Interval
   const lane = [
     ...timeline.duties.map((duty) => ({ ...duty, kind: `duty ${duty.kind}`, text: DUTY_TEXTS[duty.kind] })),
     ...timeline.sleeps.map((sleep) => ({ ...sleep, kind: 'sleep', text: `Sleep, ${sleep.basis}` })),
-  ];
+  ].map((band) => ({ ...band, whole: band }));
+  const entries = (useEntries(timeline.operator).result ?? [])
+    .filter((entry) => !entry.undone && entry.startMs < endMs && entry.endMs >= startMs)
+    .map((entry) => {
+      const left = x(Math.max(entry.startMs, startMs));
+      return { entry, left, span: Math.max(LEAST_ENTRY_PIXELS, x(Math.min(entry.endMs, endMs)) - left) };
+    })
+    // The short ones are drawn last, on top.
+    .sort((a, b) => b.span - a.span);
+  const labelled: [from: number, to: number][] = [];
+  const hasRoom = (from: number, text: string): boolean => {
+    const to = from + text.length * 7;
+    return to < width && !labelled.some((other) => from < other[1] && other[0] < to) && labelled.push([from, to]) > 0;
+  };
+  const labels = entries.toReversed().filter(({ entry, left }) => hasRoom(left, `${entryTitle(entry)} `));
   const pointed: Sample | undefined =
     pointerMs === undefined
       ? undefined
@@ -102,8 +121,8 @@ export function Chart({ timeline, range }: { timeline: Timeline; range: Interval
             />
             {ticks.map(({ atMs, isDay, text }) => (
               <g key={atMs} class={isDay ? 'day' : undefined}>
-                <path class="tick" d={`M${x(atMs)},${floor + 36}V${isDay ? MARGIN.top : floor + 30}`} />
-                <text x={x(atMs)} y={floor + 51} text-anchor="middle">
+                <path class="tick" d={`M${x(atMs)},${floor + 62}V${isDay ? MARGIN.top : floor + 56}`} />
+                <text x={x(atMs)} y={floor + 77} text-anchor="middle">
                   {text}
                 </text>
               </g>
@@ -113,7 +132,7 @@ export function Chart({ timeline, range }: { timeline: Timeline; range: Interval
               const text = [band.text, band.text.split(/,| /)[0] ?? ''].find(({ length }) => length * 7 < span);
               return (
                 <g key={`${band.kind} ${band.startMs}`} class={band.kind}>
-                  <title>{`${band.text}: ${clock.span(band)}`}</title>
+                  <title>{`${band.text}: ${clock.span(band.whole)}`}</title>
                   <rect class="wash" x={left} width={span} y={MARGIN.top} height={floor - MARGIN.top} />
                   <rect class="lane" x={left} width={span} y={floor + 8} height={LANE_HEIGHT} />
                   <text x={left + span / 2} y={floor + 21} text-anchor="middle">
@@ -122,6 +141,18 @@ export function Chart({ timeline, range }: { timeline: Timeline; range: Interval
                 </g>
               );
             })}
+            {entries.map(({ entry, left, span }) => (
+              <g key={`${entry.id} ${entry.kind} ${entry.startMs}`} class={`entry ${entry.kind}`}>
+                <title>{`${entryTitle(entry)}: ${periodText(clock, entry)}${entry.note ? `. ${entry.note}` : ''}`}</title>
+                <rect x={left} width={span} y={floor + ENTRY_LANE_BELOW} height={8} />
+                {entry.kind === 'mitigation' && <path d={`M${left},${MARGIN.top}V${floor + ENTRY_LANE_BELOW}`} />}
+                {labels.some((label) => label.entry === entry) && (
+                  <text x={left} y={floor + ENTRY_LANE_BELOW + 21}>
+                    {entryTitle(entry)}
+                  </text>
+                )}
+              </g>
+            ))}
             {[1, 3, 5, 7, 9].map((kss) => (
               <text key={kss} x={MARGIN.left - 8} y={y(kss) + 4} text-anchor="end">
                 {kss}

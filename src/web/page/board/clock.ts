@@ -53,6 +53,11 @@ export class SiteClock {
     const { year, month, day, hour, minute } = this.parts(timeMs);
     return `${year}-${month}-${day}T${hour}:${minute}`;
   }
+
+  /** The same for a time that is either exact and in UTC, or as it was typed. */
+  fieldOf(time: string): string {
+    return time.endsWith('Z') && Date.parse(time) ? this.field(Date.parse(time)) : time;
+  }
 }
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];

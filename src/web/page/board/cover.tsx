@@ -1,10 +1,16 @@
 import type { JSX } from 'preact';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { Cover, CoverCandidate } from '../../../messages/queries/answers.js';
 import { MS_PER_HOUR } from '../../../models/time.js';
+import type { ForPeriod } from '../../board/view.js';
 import { minutesText } from './clock.js';
+import { EntryButton, useEntriesVersion } from './entries.js';
+import { exact, periodValues } from './entry-forms.js';
+import { EntryButtons, EntryList } from './entry-list.js';
+import { linkTo, useFetched, useRoute } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
 import { type Column, capitalised, Gaps, kssText, LevelMark, OperatorLink, Table } from './marks.js';
-import { usePeriod } from './period.js';
+import { OpenShifts } from './open-shifts.js';
 import { alarmsOf } from './triage.js';
 
 const hoursText = (hours: number | null): string => {
@@ -46,37 +52,109 @@ const COLUMNS: Column<CoverCandidate & { hasAlarm: boolean }>[] = [
   },
 ];
 
+/** The shift that is ranked. It is kept in the address, so that Back from a candidate returns to it. */
+function useShift(nowMs: number): { readonly start: string; readonly hours: string; readonly at: string } {
+  const route = useRoute();
+  const [nextHour] = useState(() => exact(Math.ceil(nowMs / MS_PER_HOUR) * MS_PER_HOUR));
+  const shift = { start: route.get('start') ?? nextHour, hours: route.get('hours') ?? '8', at: route.get('at') ?? '' };
+  useEffect(() => {
+    if (route.get('view') === 'cover' && !route.has('start'))
+      history.replaceState(null, '', linkTo({ view: 'cover', ...shift }));
+  }, [`${route}`]);
+  return shift;
+}
+
+function ShiftForm({
+  shift,
+  room,
+  onRank,
+}: {
+  shift: ReturnType<typeof useShift>;
+  room: LiveRoom;
+  onRank: () => void;
+}): JSX.Element {
+  const { clock } = useBoard();
+  const [typed, setTyped] = useState(shift);
+  useLayoutEffect(() => setTyped(shift), [shift.start, shift.hours, shift.at]);
+  const field = (name: keyof typeof shift) => ({
+    value: name === 'start' ? clock.fieldOf(typed.start) : typed[name],
+    onInput: (event: { currentTarget: { value: string } }) => setTyped({ ...typed, [name]: event.currentTarget.value }),
+  });
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    location.hash = linkTo({ view: 'cover', ...typed });
+    onRank();
+  };
+  return (
+    <form class="period" onSubmit={submit}>
+      <label>
+        Start <input type="datetime-local" required {...field('start')} />
+      </label>
+      <label>
+        Hours <input type="number" required min={0.25} max={48} step="any" {...field('hours')} />
+      </label>
+      <select aria-label="Console" {...field('at')}>
+        <option value="">Any console</option>
+        {[...new Set([...room.tiles.map(({ console }) => console), ...(shift.at ? [shift.at] : [])])].map((id) => (
+          <option key={id} value={id}>
+            {room.directory.console(id).name}
+          </option>
+        ))}
+      </select>
+      <button type="submit" class="primary">
+        Rank
+      </button>
+    </form>
+  );
+}
+
 export function CoverRanking({ room }: { room: LiveRoom }): JSX.Element {
   const { clock } = useBoard();
-  const { form, fetched } = usePeriod<Cover>({
-    path: '/api/cover',
-    startMs: Math.ceil(room.nowMs / MS_PER_HOUR) * MS_PER_HOUR,
-    hours: 8,
-    longestHours: 48,
-    button: 'Rank',
-  });
+  const shift = useShift(room.nowMs);
+  const [attempt, setAttempt] = useState(0);
+  const search = new URLSearchParams({ start: shift.start, hours: shift.hours, console: shift.at });
+  const fetched = useFetched<ForPeriod<Cover>>(`/api/cover?${search}`, `${attempt} ${useEntriesVersion()}`);
   const { data, period, askedAtMs = 0 } = fetched.result ?? {};
   const alarmed = new Set(
     alarmsOf(room.tiles).flatMap(({ severity, operator }) => (severity === 'alarm' ? operator : [])),
   );
   const ranked = data?.ranked.map((candidate) => ({ ...candidate, hasAlarm: alarmed.has(candidate.operator) })) ?? [];
   const reasons = [...new Set(data?.unranked.map(({ reason }) => reason))];
+  const assign: Column<CoverCandidate> = {
+    title: 'Cover',
+    cell: ({ operator }) => (
+      <EntryButton
+        action="cover"
+        values={{ operator, ...(period && periodValues(period)), ...(room.tiles[1] && { at: shift.at }) }}
+        label={`Assign ${room.directory.person(operator).name}`}
+      >
+        Assign
+      </EntryButton>
+    ),
+  };
   return (
     <main class="sheet">
       <div class="heading">
-        <h2>Who could cover an open shift</h2>
-        {form}
+        <h2>Cover</h2>
+        <EntryButtons />
+      </div>
+      <OpenShifts room={room} />
+      <div class="heading">
+        <h2>Who could cover</h2>
+        <ShiftForm shift={shift} room={room} onRank={() => setAttempt(attempt + 1)} />
       </div>
       <Gaps fetched={fetched} />
       {data && period && (
         <section class="panel" aria-label="Ranking">
           <h2>
-            {clock.span(period)} <span class="muted">as ranked on {clock.dayAndTime(askedAtMs)}</span>
+            {clock.span(period)}
+            {shift.at && `, ${room.directory.console(shift.at).name}`}{' '}
+            <span class="muted">as ranked on {clock.dayAndTime(askedAtMs)}</span>
           </h2>
           {data.ranked.length > 0 && !data.limitsChecked && (
             <p class="problem">Hours limits were not checked: an agent has no hours rules in its config.</p>
           )}
-          <Table columns={COLUMNS} rows={ranked} empty="Nobody could be ranked." />
+          <Table columns={[...COLUMNS, assign]} rows={ranked} empty="Nobody could be ranked." />
           {reasons.map((reason) => (
             <p key={reason}>
               <b>{reason === 'already on duty' ? 'On duty for some of that time' : capitalised(reason)}:</b>{' '}
@@ -87,11 +165,12 @@ export function CoverRanking({ room }: { room: LiveRoom }): JSX.Element {
           ))}
           <p class="muted">
             Those within the hours limits and with enough rest come first, then the lowest peak with its cost to their
-            own next shifts. It rests on the roster, observed duty and the sleep log, and knows nothing of check-ins,
-            leave, skills or willingness.
+            own next shifts. It rests on the roster, what supervisors have recorded, observed duty and the sleep log. It
+            knows nothing of check-ins or willingness, and checks qualifications only for a chosen console.
           </p>
         </section>
       )}
+      <EntryList />
     </main>
   );
 }

@@ -5,6 +5,8 @@ import type { Merged } from '../../../mqtt/queries/query-client.js';
 import type { Estimate, Person, Tile } from '../../board/view.js';
 import { AlarmList } from './alarms.js';
 import { Chart } from './chart.js';
+import { useEntriesVersion } from './entries.js';
+import { EntryButtons, EntryList } from './entry-list.js';
 import { linkTo, useChoice, useFetched } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
 import { ConsoleName, capitalised, Gaps, kssText, LevelMark, OperatorLink, Table } from './marks.js';
@@ -62,6 +64,7 @@ export function Detail({ room, route }: { room: LiveRoom; route: URLSearchParams
           {others.map((other) => [' · with ', <OperatorLink key={other.operator} operator={other.operator} />])}
           {tile?.next && [' · next: ', <OperatorLink key="next" operator={tile.next.operator} />]}
         </span>
+        {operator !== null && <EntryButtons operator={operator} />}
       </div>
       {stale && (
         <p class="problem">
@@ -154,7 +157,10 @@ function Contributions({ person }: { person: Person & Partial<Estimate> }): JSX.
 function Past({ operator, version }: { operator: string; version: string }): JSX.Element {
   const { clock } = useBoard();
   const [days, choose] = useChoice('days', DAYS_BACK);
-  const fetched = useFetched<Merged<Timeline>>(`/api/timeline?${new URLSearchParams({ operator })}`, version);
+  const fetched = useFetched<Merged<Timeline>>(
+    `/api/timeline?${new URLSearchParams({ operator })}`,
+    `${version} ${useEntriesVersion()}`,
+  );
   const timeline = fetched.result?.data;
   if (!timeline?.known) {
     return fetched.result?.complete ? <p class="problem">No agent knows this person.</p> : <Gaps fetched={fetched} />;
@@ -183,6 +189,7 @@ function Past({ operator, version }: { operator: string; version: string }): JSX
           range={{ startMs: hourMs - Number(days) * MS_PER_DAY, endMs: hourMs + MS_PER_DAY }}
         />
       </section>
+      <EntryList operator={operator} />
       <section class="panel" aria-label="Hours limits">
         <h2>Hours limits</h2>
         <Table

@@ -24,12 +24,12 @@ export interface Fetched<Result> {
   readonly problem?: string;
 }
 
-/** Fetches `path`, and again when `version` changes, one request at a time. An answer for another path is never given. */
-export function useFetched<Result>(path: string, version: unknown = ''): Fetched<Result> {
+/** Fetches `path`, if there is one, and again when `version` changes, one request at a time. An answer for another path is never given. */
+export function useFetched<Result>(path: string | undefined, version: unknown = ''): Fetched<Result> {
   const [state, setState] = useState<Fetched<Result> & { path?: string; version?: unknown }>({});
   const underWay = useRef<string | undefined>(undefined);
   useEffect(() => {
-    if (underWay.current === path || (state.path === path && state.version === version)) return;
+    if (path === undefined || underWay.current === path || (state.path === path && state.version === version)) return;
     underWay.current = path;
     const settle = (outcome: Fetched<Result>): void => {
       if (underWay.current !== path) return;

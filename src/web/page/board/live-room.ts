@@ -11,7 +11,8 @@ const LOST_AFTER_MS = 5000;
 const RETRY_MS = 1000;
 
 /** The room as this page last heard of it. Its clocks run on while the server is out of reach. */
-export interface LiveRoom extends Pick<RoomUpdate, 'tiles' | 'nowMs' | 'uptimeMs' | 'brokerProblem' | 'isOverfull'> {
+export interface LiveRoom
+  extends Pick<RoomUpdate, 'tiles' | 'nowMs' | 'uptimeMs' | 'brokerProblem' | 'isOverfull' | 'entryRevision'> {
   /** The site's time at the last update, while there has been none since. */
   readonly lostSinceMs: number | null;
   readonly directory: Directory;

@@ -3,6 +3,7 @@ import { useCallback, useEffect, useState } from 'preact/hooks';
 import type { Setup } from '../../board/view.js';
 import { type ApiError, api } from '../shared/api.js';
 import { SiteClock } from './clock.js';
+import { Entries } from './entries.js';
 import { Frame } from './frame.js';
 import { type Board, BoardContext, DirectoryContext, useLiveRoom } from './live-room.js';
 
@@ -35,7 +36,9 @@ function Live({ onSignedOut }: { onSignedOut: () => void }): JSX.Element {
   if (!room) return <main class="empty">Connecting…</main>;
   return (
     <DirectoryContext.Provider value={room.directory}>
-      <Frame room={room} onSignedOut={onSignedOut} />
+      <Entries room={room}>
+        <Frame room={room} onSignedOut={onSignedOut} />
+      </Entries>
     </DirectoryContext.Provider>
   );
 }
