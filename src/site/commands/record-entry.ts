@@ -97,7 +97,8 @@ function periodOf(
 }
 
 function checkRules({ plan }: EntryParts, named: readonly string[] = []): void {
-  const known = plan.hours?.rules.rules.map(({ id }) => id) ?? [];
+  // The person's own agent may have rules where this one has none.
+  const known = plan.hours?.rules.rules.map(({ id }) => id) ?? named;
   const unknown = named.find((id) => !known.includes(id));
   if (unknown !== undefined) throw new InputError(`"${unknown}" is not an hours rule here. ${suggest(unknown, known)}`);
 }

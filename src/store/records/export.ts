@@ -11,7 +11,7 @@ function readable(_key: string, value: unknown): unknown {
   if (value instanceof Uint8Array) return { base64: Buffer.from(value).toString('base64') };
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const entries = Object.entries(value).flatMap(([key, item]) => {
-    const stem = /^(time|start|end|\w+At|\w+_start)(Ms|_ms)$/.exec(key)?.[1];
+    const stem = /^(time|at|start|end|\w+At|\w+_start)(Ms|_ms)$/.exec(key)?.[1];
     const parsed = JSON_COLUMNS.has(key) && typeof item === 'string' ? JSON.parse(item) : item;
     return [[key, parsed], ...(stem && typeof item === 'number' ? [[`${stem}Utc`, formatUtc(item)]] : [])];
   });

@@ -101,7 +101,8 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
     return c.json({ ...feed.since(cursor), ...state, brokerProblem: brokerProblem() } satisfies RoomUpdate);
   });
   api.get('/timeline', async (c) => {
-    const range = { startMs: Math.max(0, now() - HISTORY_MS), endMs: now() + MS_PER_DAY };
+    // A day further than the chart shows, so that a duty which crosses its edge comes whole.
+    const range = { startMs: Math.max(0, now() - HISTORY_MS), endMs: now() + 2 * MS_PER_DAY };
     return c.json(await queries.timeline(c.req.query('operator') ?? '', range));
   });
   api.get('/learning', async (c) => c.json(await queries.learning()));

@@ -166,7 +166,7 @@ it.each([
   ['deviation', 'op-4', { ...MORNING, reason: 'r', approver: 'a', countermeasures: 'c', rules: ['x'] }, 'not an hours'],
   ['undo', 'op-4', { entry: 'a' }, 'no such entry'],
 ])('refuses %s for %s with %j', async (action, operator, details, reason) => {
-  const { record, send, site } = await openRoom();
+  const { record, send, site } = await openRoom({ hours: { rules: 'us-pipeline' } });
   record('04 12:00', 'absence', 'op-17', { id: 'a', type: 'sick', ...MORNING });
   expect(send('04 13:00', action, operator, details).reason).toContain(reason);
   expect(site.entries.during()).toHaveLength(1);

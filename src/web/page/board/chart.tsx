@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { entryTitle } from '../../../messages/entry-kinds.js';
 import type { Timeline } from '../../../messages/queries/answers.js';
 import { cutTo } from '../../../models/bands.js';
-import { type Interval, MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
+import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import { useEntries } from './entries.js';
 import { periodText } from './entry-list.js';
 import { useSize } from './hooks.js';
@@ -79,6 +79,11 @@ export function Chart({ timeline, range }: { timeline: Timeline; range: Interval
     ...timeline.duties.map((duty) => ({ ...duty, kind: `duty ${duty.kind}`, text: DUTY_TEXTS[duty.kind] })),
     ...timeline.sleeps.map((sleep) => ({ ...sleep, kind: 'sleep', text: `Sleep, ${sleep.basis}` })),
   ].map((band) => ({ ...band, whole: band }));
+  // Sleep is predicted a day ahead and no further.
+  const timesText = (band: Interval & { kind: string }): string =>
+    band.kind === 'sleep' && band.endMs >= timeline.nowMs + MS_PER_DAY
+      ? `from ${clock.dayAndTime(band.startMs)}`
+      : clock.span(band);
   const entries = (useEntries(timeline.operator).result ?? [])
     .filter((entry) => !entry.undone && entry.startMs < endMs && entry.endMs >= startMs)
     .map((entry) => {
@@ -132,7 +137,7 @@ export function Chart({ timeline, range }: { timeline: Timeline; range: Interval
               const text = [band.text, band.text.split(/,| /)[0] ?? ''].find(({ length }) => length * 7 < span);
               return (
                 <g key={`${band.kind} ${band.startMs}`} class={band.kind}>
-                  <title>{`${band.text}: ${clock.span(band.whole)}`}</title>
+                  <title>{`${band.text}: ${timesText(band.whole)}`}</title>
                   <rect class="wash" x={left} width={span} y={MARGIN.top} height={floor - MARGIN.top} />
                   <rect class="lane" x={left} width={span} y={floor + 8} height={LANE_HEIGHT} />
                   <text x={left + span / 2} y={floor + 21} text-anchor="middle">

@@ -73,6 +73,10 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
       ?.focus();
   }, []);
 
+  useLayoutEffect(() => {
+    dialog.current?.querySelector('.problem')?.scrollIntoView({ block: 'nearest' });
+  }, [outcome]);
+
   const change = (more: Values): void => {
     const all = { ...typed, ...more };
     setTyped(all);
@@ -194,7 +198,7 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
       </form>
       {/* Last, so that it moves no control. */}
       {outcome.problem && (
-        <p class="problem" role="alert" ref={(element) => element?.scrollIntoView({ block: 'nearest' })}>
+        <p class="problem" role="alert">
           {outcome.problem}
         </p>
       )}

@@ -32,6 +32,8 @@ export const shiftsIn = ({ duties }: Duties): Interval[] => duties.filter(({ kin
 
 /** Duty that ended so lately may be going on. */
 const SAME_SHIFT_MS = 4 * MS_PER_HOUR;
+/** Duty that is only observed ends about now, however long it will go on. */
+const ABOUT_NOW_MS = 5 * MS_PER_MINUTE;
 const USUAL_HOLDOVER_MS = 2 * MS_PER_HOUR;
 
 const person: Field = { key: 'operator', label: 'Person', input: 'person' };
@@ -116,7 +118,8 @@ export const ENTRY_FORMS: Readonly<Record<EntryAction, EntryForm>> = {
     ],
     defaults(duties, nowMs) {
       const worked = mergeIntervals(duties.duties, SAME_SHIFT_MS).find(isNear(nowMs));
-      return { ...(worked && periodValues(worked)), rules: limitsAtStake(duties) };
+      const endMs = worked && worked.endMs > nowMs + ABOUT_NOW_MS ? worked.endMs : nowMs + USUAL_HOLDOVER_MS;
+      return { ...periodValues({ startMs: worked?.startMs ?? nowMs, endMs }), rules: limitsAtStake(duties) };
     },
   },
   mitigation: {
