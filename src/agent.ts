@@ -311,7 +311,10 @@ export class Agent {
   private startAnswerer(now: () => number): Answerer {
     const { database, services, messages$ } = this;
     const { duty, faults, people, learning } = this.parts;
-    const answerer = new Answerer({ ...duty, database, people, faults, learning }, now);
+    const answerer = new Answerer(
+      { ...duty, entries: this.parts.stores.entries, database, people, faults, learning },
+      now,
+    );
     this.subscriptions.add(messages$.subscribe((message) => answerer.note(message)));
     this.subscriptions.add(interval(SAVE_HISTORY_EVERY_MS).subscribe(() => answerer.history.save()));
     services.push({ stop: async () => answerer.history.save() });

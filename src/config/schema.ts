@@ -11,6 +11,7 @@ import { cameraSchema } from './camera-schema.js';
 import { encoderSchema } from './encoder-schema.js';
 import { hoursSettingsSchema } from './hours-schema.js';
 import { learningSchema, modelFileSchema } from './learning-schema.js';
+import { legalHoldsSchema } from './legal-hold-schema.js';
 import { metricsSchema } from './metrics-schema.js';
 import { embeddedBrokerSchema, mqttSchema, outboxSchema } from './mqtt-schema.js';
 import { notifySchema } from './notify-schema.js';
@@ -119,6 +120,7 @@ export const configSchema = z.strictObject({
   notify: notifySchema,
   commands: commandsSchema.prefault({}),
   retention: retentionSchema.prefault({}),
+  legalHolds: legalHoldsSchema,
   checkIns: z
     .strictObject({ personalise: z.boolean().default(true).describe('Learn how each person uses the rating scale.') })
     .prefault({})

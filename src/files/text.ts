@@ -14,6 +14,8 @@ export function csvText(text: string): string {
   return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const fixed = (value: number | null | undefined, decimals = 1): string => value?.toFixed(decimals) ?? '-';
 
 export const signed = (value: number | null, decimals = 1): string =>

@@ -28,7 +28,7 @@ function writePrivate(file: string, text: string): void {
   writeFileSync(file, text, { mode: 0o600, flag: 'wx' });
 }
 
-const savedKey = (stateDir: string): string | undefined =>
+export const savedKey = (stateDir: string): string | undefined =>
   attempt(() => readFileSync(join(stateDir, KEY_FILE), 'utf8').trim()) || undefined;
 
 /** The same from run to run, so that a script may keep it. */

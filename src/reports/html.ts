@@ -5,7 +5,7 @@ class Markup {
 
 export type Html = Markup;
 
-type Content = Html | string | number | readonly Content[];
+export type Content = Html | string | number | readonly Content[];
 
 function render(content: Content): string {
   if (content instanceof Markup) return content.text;
@@ -34,7 +34,7 @@ const STYLE = html`
   @media print { body { margin: 0; font-size: 11px; } }`;
 
 /** A whole page that needs no other file, and that may neither run nor fetch anything. */
-export const page = (title: string, body: Content): string =>
+export const page = (title: string, body: Content, style: Content = ''): string =>
   html`<!doctype html>
 <html lang="en-GB">
 <head>
@@ -42,7 +42,7 @@ export const page = (title: string, body: Content): string =>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}</title>
-<style>${STYLE}</style>
+<style>${STYLE}${style}</style>
 </head>
 <body>
 <h1>${title}</h1>

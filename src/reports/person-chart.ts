@@ -11,15 +11,15 @@ import type { LocalTime } from './local-time.js';
 
 const POINTS_ACROSS = 600;
 const MOST_TICKS = 15;
-const REPORTED_SLEEP_COLOUR = '#b9c6e0';
-const KSS_AXIS: Axis = {
+export const REPORTED_SLEEP_COLOUR = '#b9c6e0';
+export const KSS_AXIS: Axis = {
   label: 'Sleepiness (KSS)',
   min: 0.9,
   max: 9.1,
   ticks: [1, 3, 5, 7, 9].map((value) => ({ value, label: `${value}` })),
 };
 
-function timeAxis(window: Interval, local: LocalTime): Axis {
+export function timeAxis(window: Interval, local: LocalTime): Axis {
   const stepMs = ([1, 3, 6, 12].find((hours) => hoursOf(window) / hours <= MOST_TICKS) ?? 24) * MS_PER_HOUR;
   const ticks = [];
   for (let wallMs = wallDayOf(local.wallOf(window.startMs)); wallMs <= local.wallOf(window.endMs); wallMs += stepMs) {

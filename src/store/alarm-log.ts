@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { AlarmEvent } from '../messages/alarm.js';
-import type { ActionTaken, AlarmEpisode } from '../messages/queries/answers.js';
+import type { ActionTaken, AlarmEpisode } from '../messages/queries/report.js';
 import { needsAcknowledgement } from '../models/alarm-state.js';
 import type { Interval } from '../models/time.js';
 import type { Database } from './database.js';
@@ -8,15 +8,15 @@ import type { Database } from './database.js';
 /** Few enough to keep the estimates on time. */
 const ROWS_AT_A_TIME = 1000;
 
-/** Every alarm and notice that stood during `range`, as it was at the range's end. It may have been raised long before. */
+/** Every alarm and notice that stood during `range`, as it is now. It may have been raised long before. */
 export async function episodesIn(database: Database, range: Interval, operator?: string): Promise<AlarmEpisode[]> {
   const sql = `SELECT sequence, entry FROM action_log NOT INDEXED
-    WHERE sequence > ? AND kind = 'alarm' AND time_ms < ? AND (? IS NULL OR operator = ?) ORDER BY sequence LIMIT ?`;
+    WHERE sequence > ? AND kind = 'alarm' AND (? IS NULL OR operator = ?) ORDER BY sequence LIMIT ?`;
   const who = operator ?? null;
   const open = new Map<string, AlarmEpisode>();
   const ended: AlarmEpisode[] = [];
   for (let after: number | undefined = 0; after !== undefined; await setImmediate()) {
-    const rows: { sequence: number; entry: string }[] = database.all(sql, after, range.endMs, who, who, ROWS_AT_A_TIME);
+    const rows: { sequence: number; entry: string }[] = database.all(sql, after, who, who, ROWS_AT_A_TIME);
     for (const { entry } of rows) {
       const event: AlarmEvent = JSON.parse(entry);
       const episode = advanced(open.get(event.alarm), event);
@@ -26,7 +26,9 @@ export async function episodesIn(database: Database, range: Interval, operator?:
     }
     after = rows[ROWS_AT_A_TIME - 1]?.sequence;
   }
-  return [...ended, ...open.values()].sort((a, b) => a.raisedMs - b.raisedMs);
+  return [...ended, ...open.values()]
+    .filter(({ raisedMs }) => raisedMs < range.endMs)
+    .sort((a, b) => a.raisedMs - b.raisedMs);
 }
 
 function advanced(before: AlarmEpisode | undefined, event: AlarmEvent): AlarmEpisode {
@@ -38,6 +40,8 @@ function advanced(before: AlarmEpisode | undefined, event: AlarmEvent): AlarmEpi
     state,
     acknowledgedMs: before?.acknowledgedMs ?? (acknowledges ? timeMs : null),
     acknowledgedBy: before?.acknowledgedMs ? before.acknowledgedBy : acknowledges ? by : null,
+    shelvedMs: before?.shelvedMs ?? (state === 'shelved' ? timeMs : null),
+    clearedMs: event.condition ? null : (before?.clearedMs ?? timeMs),
     endedMs: state === 'normal' ? timeMs : null,
     notes: [...(before?.notes ?? []), ...(note === null ? [] : [note])],
   };

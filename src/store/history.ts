@@ -11,9 +11,14 @@ const COLUMNS = `console, operator, time_ms AS startMs, end_ms AS endMs, peak_ms
   kss_low AS kssLow, kss_high AS kssHigh, roster_kss AS rosterKss, schedule_kss AS scheduleKss,
   check_in_adjustment AS checkInAdjustment`;
 
-type Reading = Omit<Crew['people'][number], 'reasons' | 'minutesToHigh' | 'levelCode'>;
+type Reading = Omit<Crew['people'][number], 'minutesToHigh' | 'levelCode'>;
 
-const peakOf = ({ kss, kssLow, kssHigh, rosterKss, scheduleKss, checkInAdjustment }: Reading, peakMs: number) => ({
+type OpenPoint = HistoryPoint & Pick<Reading, 'reasons'>;
+
+const peakOf = (
+  { kss, kssLow, kssHigh, rosterKss, scheduleKss, checkInAdjustment, reasons }: Reading,
+  peakMs: number,
+) => ({
   peakMs,
   kss,
   kssLow,
@@ -21,13 +26,14 @@ const peakOf = ({ kss, kssLow, kssHigh, rosterKss, scheduleKss, checkInAdjustmen
   rosterKss,
   scheduleKss,
   checkInAdjustment,
+  reasons,
 });
 
 /** Past estimates, as points of up to five minutes. A change of person, level or quality starts a new one. */
 export class History {
   /** The points that are still growing, by console. */
-  private readonly open = new Map<string, { timeMs: number; points: HistoryPoint[] }>();
-  private readonly unsaved = new Set<HistoryPoint>();
+  private readonly open = new Map<string, { timeMs: number; points: OpenPoint[] }>();
+  private readonly unsaved = new Set<OpenPoint>();
 
   constructor(private readonly database: Database) {}
 
@@ -55,7 +61,7 @@ export class History {
   save(): void {
     if (this.unsaved.size === 0) return;
     const sql = `UPDATE history SET end_ms = ?, peak_ms = ?, kss = ?, kss_low = ?, kss_high = ?, roster_kss = ?,
-      schedule_kss = ?, check_in_adjustment = ? WHERE console = ? AND time_ms = ? AND operator IS ?`;
+      schedule_kss = ?, check_in_adjustment = ?, reasons = ? WHERE console = ? AND time_ms = ? AND operator IS ?`;
     this.database.transaction(() => {
       for (const point of this.unsaved) {
         const peak = Object.values(peakOf(point, point.peakMs));
@@ -72,6 +78,24 @@ export class History {
     return cutTo(this.database.all<HistoryPoint>(sql, id, range.startMs - LONGEST_POINT_MS, range.endMs), range);
   }
 
+  /** As they were published at the point's peak. Null for a point from before reasons were kept. */
+  reasonsOf({ console, operator, startMs }: HistoryPoint): string | null {
+    const sql = `SELECT reasons FROM history
+      WHERE console = ? AND time_ms <= ? AND operator IS ? ORDER BY time_ms DESC LIMIT 1`;
+    return this.database.all<{ reasons: string | null }>(sql, console, startMs, operator)[0]?.reasons ?? null;
+  }
+
+  peopleIn({ startMs, endMs }: Interval): string[] {
+    const sql = `SELECT DISTINCT operator FROM history INDEXED BY history_by_age
+      WHERE time_ms >= ? AND time_ms < ? AND operator NOT NULL`;
+    return this.database.all<{ operator: string }>(sql, startMs, endMs).map(({ operator }) => operator);
+  }
+
+  /** When the latest estimate ended. */
+  lastMs(): number | undefined {
+    return this.database.all<{ ms: number }>('SELECT end_ms AS ms FROM history ORDER BY time_ms DESC LIMIT 1')[0]?.ms;
+  }
+
   /** Those with a point in `range`, which may since have left the config. */
   consolesIn({ startMs, endMs }: Interval, configured: readonly string[]): string[] {
     // Each step of the recursion is one look-up in the index, where DISTINCT would read every point.
@@ -82,7 +106,7 @@ export class History {
     return [...new Set([...configured, ...this.database.all<{ id: string }>(sql, startMs, endMs).map(({ id }) => id)])];
   }
 
-  private begin(console: string, startMs: number, reading: Reading): HistoryPoint {
+  private begin(console: string, startMs: number, reading: Reading): OpenPoint {
     const { operator, level, quality } = reading;
     const endMs = startMs + MS_PER_SECOND;
     const { peakMs, ...values } = peakOf(reading, startMs);

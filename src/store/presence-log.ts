@@ -57,10 +57,10 @@ export class PresenceLog {
     return spans.filter(({ endMs }) => endMs === latestMs);
   }
 
+  /** From memory only. */
   forgetBefore(timeMs: number): void {
     this.spans = this.spans.filter(({ endMs }) => endMs >= timeMs);
     this.reindex();
-    this.database.write('DELETE FROM presence WHERE end_ms < ?', timeMs);
   }
 
   /** From memory only. */

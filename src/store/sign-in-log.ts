@@ -78,11 +78,11 @@ export class SignInLog {
     for (const people of [this.own, this.known, ...this.byConsole.values()]) people.delete(operator);
   }
 
+  /** From memory only. */
   forgetBefore(timeMs: number): void {
     const kept = [...this.own.values()].flat().filter(({ startMs }) => startMs >= timeMs);
     for (const index of [this.own, this.known, this.byConsole]) index.clear();
     for (const signIn of kept) this.remember(signIn);
-    this.database.write('DELETE FROM sign_ins WHERE start_ms < ?', timeMs);
   }
 
   private everyOneOf(operator: string): PersonSignIn[] {

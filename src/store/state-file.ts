@@ -19,6 +19,8 @@ const JOURNAL_BYTES = 8 * 2 ** 20;
 export const unusable = (folder: string, error: unknown): InputError =>
   new InputError(`${folder}: cannot keep the state in this stateDir: ${stateProblem(error)}`);
 
+export const hasState = (folder: string): boolean => existsSync(join(folder, DATABASE_FILE));
+
 export function createFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });

@@ -5,6 +5,7 @@ import { FACE_TABLES } from './face-tables.js';
 import { HISTORY_TABLES } from './history-tables.js';
 import { LEARNING_TABLES } from './learning-tables.js';
 import { RECORD_TABLES } from './record-tables.js';
+import { SUMMARY_TABLES } from './summary-tables.js';
 import { VOICE_TABLES } from './voice-tables.js';
 
 /** Each entry takes the database from the format version equal to its index to the next. Released entries never change. */
@@ -54,6 +55,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE open_shifts (console TEXT, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL) STRICT;
   CREATE TABLE notifications (alarm TEXT PRIMARY KEY, operator TEXT, time_ms INTEGER NOT NULL, record TEXT NOT NULL) STRICT;
   ${CONFIG_EDIT_TABLES}
+  ${SUMMARY_TABLES}
   CREATE TABLE entries (
     operator TEXT NOT NULL, key TEXT NOT NULL, start_ms REAL NOT NULL, time_ms REAL NOT NULL, entry TEXT NOT NULL,
     PRIMARY KEY (operator, key)

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import type { BoardConfig } from '../config/board-config.js';
+import { heldIds } from '../config/legal-hold-schema.js';
 import { webSchema } from '../config/web-schema.js';
 import type { Logger } from '../log.js';
 import { MS_PER_HOUR } from '../models/time.js';
@@ -52,6 +53,7 @@ export async function serveBoard(
         database,
         records,
         stateDir,
+        legalHolds: config.legalHolds,
         withdrawalsDir: withdrawalsDirOf(config),
         web: { accountsFile: web.accountsFile ?? join(config.stateDir, 'accounts.json') },
         log,
@@ -72,7 +74,7 @@ export async function serveBoard(
     const forgetOld = (): void => {
       const limits = settleRetention(database, retention, Date.now(), log);
       records.forgetOld(Date.now(), { keepCheckInsMs: limits.checkIns, keepDutyMs: limits.duty });
-      forgetOldRows(database, limits, Date.now());
+      forgetOldRows(database, limits, Date.now(), heldIds(config.legalHolds, records.names));
     };
     forgetOld();
     const hourly = setInterval(forgetOld, MS_PER_HOUR);

@@ -120,7 +120,7 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
   await shows(page.getByRole('region', { name: 'Sleepiness' }), /desk-1Not yet tested0[1-9].*desk-2Not yet tested/);
 
   await page.keyboard.press('4');
-  await shows(page.locator('.report'), /As of .*op-17.*Short sleep.*Relief is coming/);
+  await shows(page.locator('.report'), /As of .*op-17.*Short sleep.*Relief is coming/s);
   expect(await page.locator('img, main b:text-is("Nap"), .problem').count()).toBe(0);
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Save as CSV').click()]);
   const rows = parse(readFileSync(await download.path()), { columns: true, bom: true });
@@ -142,7 +142,7 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
   await press(alarm, 'Acknowledge');
   await shows(alarm, 'did not reply');
   await page.keyboard.press('4');
-  await shows(page.locator('.problem'), 'Incomplete. Agent desk-2: It is offline.');
+  await shows(page.locator('.problem'), 'Agent desk-2 (desk-2) gave no answer. It is offline.');
 });
 
 it('shows nothing as current while the broker, the server or its own script is gone, and recovers', async () => {

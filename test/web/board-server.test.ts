@@ -2,13 +2,11 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { parse } from 'csv-parse/sync';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { webSchema } from '../../src/config/web-schema.js';
 import { startEmbeddedBroker } from '../../src/mqtt/embedded-broker.js';
 import { openAccounts } from '../../src/store/accounts/accounts.js';
 import { Database } from '../../src/store/database.js';
-import { reportCsv } from '../../src/web/board/report-csv.js';
 import { startWeb } from '../../src/web/server.js';
 import { CLI, midwatch } from '../support/cli.js';
 import { at, silentLog } from '../support/desk.js';
@@ -23,8 +21,8 @@ const READS = [
   'learning',
   'timeline?operator=op-17',
   `cover${PERIOD}`,
-  `report${PERIOD}`,
-  `report.csv${PERIOD}`,
+  'report?shift=this',
+  ...['html', 'csv', 'json'].map((format) => `report.${format}?from=2027-01-01T00:00&to=2027-02-01T00:00`),
 ];
 
 async function openServer() {
@@ -130,33 +128,4 @@ describe('the server', () => {
       stderr: expect.stringContaining('needs TLS'),
     });
   });
-});
-
-it('writes a report whose names and notes stay text in a spreadsheet, and which says what it lacks', () => {
-  const action = {
-    timeMs: at('05 08:30'),
-    console: 'desk-1',
-    action: 'shelve',
-    alarm: null,
-    minutes: 30,
-    reason: null,
-  };
-  const actions = [{ ...action, accepted: true, operator: '=1+1', by: '@Zoë', note: '-ok, "fine";=2+2' }];
-  const period = { startMs: at('05 08:00'), endMs: at('05 16:00') };
-  const missing = [{ agent: 'desk-2', reason: 'It is offline.' }];
-  const csv = reportCsv(
-    { data: { consoles: [], alarms: [], actions }, missing, complete: false, period, askedAtMs: at('05 15:30') },
-    'America/Chicago',
-  );
-  expect(csv[0]).toBe('\ufeff');
-  expect(parse(csv, { columns: true, bom: true })).toMatchObject([
-    {
-      record: 'report',
-      state: 'incomplete',
-      start: '2027-01-05 02:00:00',
-      message: expect.stringContaining('As of 2027-01-05 09:30:00'),
-    },
-    { record: 'missing', message: 'Agent desk-2: It is offline.' },
-    { record: 'action', operator: "'=1+1", by: "'@Zoë", note: `'-ok, "fine";'=2+2`, message: 'shelve, 30 min' },
-  ]);
 });

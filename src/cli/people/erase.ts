@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type BoardConfig, loadBoardConfig } from '../../config/board-config.js';
 import { namesIn } from '../../config/known-ids.js';
+import { holdOn } from '../../config/legal-hold-schema.js';
 import { InputError, messageOf } from '../../errors.js';
 import { printable } from '../../files/text.js';
 import { MS_PER_MINUTE } from '../../models/time.js';
@@ -8,9 +9,10 @@ import { waitFor } from '../../mqtt/wait-for.js';
 import { removeFromModelFile } from '../../site/learning/model-file.js';
 import { Database } from '../../store/database.js';
 import { startDataCare } from '../../store/records/data-care.js';
-import { type Erasure, requestErasure } from '../../store/records/erasure-requests.js';
+import { type Erasure, logErasure, requestErasure } from '../../store/records/erasure-requests.js';
 import { gatherRows } from '../../store/records/gather-rows.js';
 import { warn } from '../planning/output.js';
+import { withSite } from '../report/site-queries.js';
 import { knownId } from './known-id.js';
 import { prompt } from './prompt.js';
 import { exchangeWithBroker, gatheredRecords, recordsIn, silentLog, statesOf, withCopies } from './saved-state.js';
@@ -38,11 +40,19 @@ export async function erasePerson(options: { config: string; operator: string; y
       `Nothing about ${name} is in ${config.stateDir}, so nothing was erased. Check the id, or run this on an agent where they worked.`,
     );
   }
+  const hold = await holdAgainst(config, id);
+  if (hold) {
+    noteRun(config, { accepted: false, reason: 'a legal hold applies' });
+    throw new InputError(
+      `${name} is under a legal hold ${hold}, so nothing was erased. Take it out of legalHolds once it is lifted. They can still withdraw from voice and camera on their own page, which deletes those data.`,
+    );
+  }
   if (process.stdin.isTTY && !options.yes) {
     const [answer] = await prompt([`Erase ${name} from every machine of ${config.site.id}, for good? [y/N] `]);
     if (!/^y(es)?$/i.test(answer?.trim() ?? '')) throw new InputError('Nothing was erased.');
   }
 
+  noteRun(config, { reason: 'asked for at the command line' });
   // A running agent may not have read the aliases yet.
   const timeMs = Date.now();
   const erasures = [id, ...aliases].map((operator) => ({ operator, timeMs }));
@@ -58,6 +68,23 @@ export async function erasePerson(options: { config: string; operator: string; y
     console.log('The broker has the erasure. Other machines obey it now, or when they next connect.');
   console.log(BEYOND_REACH);
   if (problems.length > 0) throw new InputError(problems.join('\n'));
+}
+
+/** Says where there is one. An agent that cannot be asked now keeps to its own holds when the erasure reaches it. */
+async function holdAgainst(config: BoardConfig, id: string): Promise<string | undefined> {
+  const own = holdOn(config.legalHolds, namesIn(config), id);
+  if (own) return `in this config (${printable(own.reason)})`;
+  const { heldBy } = (await withSite(config, ({ queries }) => queries.kept(id))).data;
+  return heldBy.length > 0 ? `at agent ${printable(heldBy.join(', '))}` : undefined;
+}
+
+function noteRun({ stateDir }: BoardConfig, outcome: { accepted?: boolean; reason: string }): void {
+  const database = Database.beside(stateDir);
+  logErasure(database, Date.now(), {
+    ...outcome,
+    by: process.env.SUDO_USER ?? process.env.USER ?? `uid ${process.getuid?.()}`,
+  });
+  database.close();
 }
 
 /** Gives what went wrong, so that one file keeps neither the others nor the broker from being dealt with. */

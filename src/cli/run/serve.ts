@@ -7,7 +7,7 @@ import type { Logger } from '../../log.js';
 import type { ConsoleMessage } from '../../messages/console.js';
 import type { Interval } from '../../models/time.js';
 import { ClockGuard } from '../../site/clock-guard.js';
-import { forgetOld } from '../../site/housekeeping.js';
+import { keepHouse } from '../../site/housekeeping.js';
 import { startRetraining } from '../../site/learning/retraining.js';
 import { Database } from '../../store/database.js';
 import { gatherRows } from '../../store/records/gather-rows.js';
@@ -46,10 +46,14 @@ export async function serve(
     void agent.startEncoder();
     const wallClock$ = wallClock();
     const clockGuard = new ClockGuard(database, faults);
+    const house = { ...duty, entries: agent.parts.stores.entries, database };
+    let housework = Promise.resolve();
+    agent.own({ stop: () => housework });
     subscriptions.add(
       wallClock$.subscribe((tick) => {
         const retentionMs = clockGuard.note(tick);
-        if (retentionMs !== undefined) forgetOld(duty, database, Math.min(retentionMs, span().startMs), log);
+        if (retentionMs === undefined) return;
+        housework = housework.then(() => keepHouse(house, Math.min(retentionMs, span().startMs), log, signal));
       }),
     );
     agent.startNotifying(wallClock$.pipe(map(now)));

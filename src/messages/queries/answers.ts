@@ -1,20 +1,11 @@
 import { z } from 'zod';
-import { alarmEventSchema } from '../alarm.js';
-import { commandReplySchema } from '../command.js';
 import { estimateSchema } from '../estimate.js';
 import { amount, amountOrNull, level, quality } from '../fields.js';
 import { forecastLimitSchema, forecastPointSchema, forecastSchema } from '../forecast.js';
+import { agent, console, maybeNumber, maybeText, operator, span } from './fields.js';
 import { keptSchema } from './kept.js';
+import { alarms, reportSchema, shifts } from './report.js';
 import { staffingSchema } from './staffing.js';
-
-// A key that ends in Ms is in milliseconds, and a time counts from 1970 UTC.
-
-const span = { startMs: z.number().describe('Its start'), endMs: z.number().describe('Its end') };
-const maybeNumber = z.number().nullable();
-const maybeText = z.string().nullable();
-const console = z.string().describe('The console');
-const operator = z.string().describe('The person');
-const agent = z.string().describe('The agent that answers');
 
 const historyPoint = z.object({
   ...span,
@@ -33,32 +24,6 @@ const historyPoint = z.object({
   }).shape,
 });
 
-const alarmEpisode = z.object({
-  ...alarmEventSchema.pick({ type: true, severity: true, priority: true }).shape,
-  alarm: z.string().describe('Names the alarm in commands'),
-  operator: maybeText.describe('Whom it concerns'),
-  console,
-  message: z.string().describe('What was wrong'),
-  state: z.string().describe('Its last state in the range'),
-  raisedMs: z.number().describe('When it left normal'),
-  acknowledgedMs: maybeNumber.describe('When it was acknowledged'),
-  acknowledgedBy: maybeText.describe('Who acknowledged it'),
-  endedMs: maybeNumber.describe('When it was normal again'),
-  notes: z.array(z.string()).describe('What people noted on it'),
-});
-const alarms = z.array(alarmEpisode).describe('Each alarm and notice, from being raised until it or the range ended');
-
-const summary = z.object({
-  peakKss: amountOrNull('KSS').describe('The highest sleepiness'),
-  peakMs: maybeNumber.describe('When that was'),
-  level: level.describe('The highest level that was published'),
-  minutesAt: z.record(level, amount('min')).describe('Time at each level'),
-  minutesWithoutData: amount('min').describe('Time with no estimate, as when the agent was down'),
-});
-
-const shiftSummary = z.object({ ...span, operator, console, ...summary.shape });
-const shifts = z.array(shiftSummary).describe('Stays at a console, with breaks of up to 4 h joined, cut to the range');
-
 const dutyBand = z.object({
   ...span,
   kind: z
@@ -75,6 +40,7 @@ const timeline = z.object({
   points: z
     .array(historyPoint)
     .describe('Past estimates, each for up to 5 min at one level and quality. Time between them has no data'),
+  reasons: maybeText.describe('Those of the last of the points. Null where they were not kept'),
   duties: z.array(dutyBand).describe('Rostered, observed and assumed duty'),
   sleeps: z.array(sleepBand).describe('Assumed and reported sleep, without what check-ins said'),
   forecast: z
@@ -137,26 +103,6 @@ const cover = z.object({
     .describe('The others, with the reason'),
 });
 
-const action = z.object({
-  timeMs: z.number().describe('When it came'),
-  console,
-  operator: maybeText.describe('Whom it concerns'),
-  action: maybeText.describe('What was asked for'),
-  alarm: maybeText.describe('The alarm that it names'),
-  minutes: amountOrNull('min').describe('The length of a shelving or an upset'),
-  by: maybeText.describe('Who acted'),
-  note: maybeText.describe('Their note'),
-  ...commandReplySchema.pick({ accepted: true, reason: true }).shape,
-});
-
-const report = z.object({
-  consoles: z
-    .array(z.object({ console, agent, ...summary.shape, shifts }))
-    .describe("Shifts and time at each level. A console has its most tired person's level, or unknown when empty"),
-  alarms,
-  actions: z.array(action).describe('Commands, obeyed or not'),
-});
-
 export const CURRENT_KINDS = ['estimate', 'crew', 'alarms', 'health', 'forecast'] as const;
 
 const heldMessage = z.object({
@@ -205,7 +151,7 @@ const learning = z.object({
 export const ANSWER_SCHEMAS = {
   timeline,
   cover,
-  report,
+  report: reportSchema,
   current,
   learning,
   kept: keptSchema,
@@ -215,13 +161,8 @@ export const ANSWER_SCHEMAS = {
 export type Answers = { [Name in keyof typeof ANSWER_SCHEMAS]: z.output<(typeof ANSWER_SCHEMAS)[Name]> };
 export type Timeline = Answers['timeline'];
 export type Cover = Answers['cover'];
-export type ShiftReport = Answers['report'];
 export type Current = Answers['current'];
 export type Learning = Answers['learning'];
-export type Summary = z.output<typeof summary>;
 export type HistoryPoint = z.output<typeof historyPoint>;
-export type AlarmEpisode = z.output<typeof alarmEpisode>;
-export type ShiftSummary = z.output<typeof shiftSummary>;
 export type DutyBand = z.output<typeof dutyBand>;
 export type CoverCandidate = z.output<typeof coverCandidate>;
-export type ActionTaken = z.output<typeof action>;

@@ -3,6 +3,7 @@ import { z } from 'zod';
 export const keptSchema = z.object({
   known: z.boolean().default(true).describe('The config or the roster names them'),
   listedForVoice: z.boolean().describe('The config lists them for voice analysis'),
+  heldBy: z.array(z.string()).default([]).describe('The agents that have a legal hold on their records'),
   kinds: z
     .array(
       z.object({
@@ -27,6 +28,7 @@ export function mergeKept(answers: readonly Kept[]): Kept {
   return {
     known: answers.some(({ known }) => known),
     listedForVoice: answers.some(({ listedForVoice }) => listedForVoice),
+    heldBy: answers.flatMap(({ heldBy }) => heldBy),
     kinds: [...kinds.values()],
   };
 }

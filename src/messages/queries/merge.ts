@@ -2,15 +2,14 @@ import { byStart, without } from '../../models/bands.js';
 import { bestCoverFirst, byFirstDifference } from '../../models/cover-order.js';
 import { byName } from '../../models/names.js';
 import { type Interval, mergeIntervals } from '../../models/time.js';
-import type { AlarmEpisode, Cover, CoverCandidate, DutyBand, ShiftReport, Timeline } from './answers.js';
+import type { Cover, CoverCandidate, DutyBand, Timeline } from './answers.js';
+import type { AlarmEpisode } from './report.js';
 
 /** The first of each key. */
-const distinct = <Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] => {
+export const distinct = <Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] => {
   const seen = new Set<string>();
   return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 };
-
-const byConsole = (a: { console: string }, b: { console: string }): number => byName(a.console, b.console);
 
 const byRaising = (a: AlarmEpisode, b: AlarmEpisode): number => a.raisedMs - b.raisedMs;
 
@@ -51,6 +50,8 @@ export function mergeDuties(bands: readonly DutyBand[]): DutyBand[] {
   return merged.sort(byStart);
 }
 
+const lastPointMs = ({ points }: Timeline): number => points.at(-1)?.endMs ?? 0;
+
 /** An agent knows a person best when they work there now, or did most recently. */
 const closenessOf = ({ known, console, forecastQuality, points }: Timeline): number[] => [
   Number(known),
@@ -67,6 +68,7 @@ export function mergeTimelines(operator: string, timelines: readonly Timeline[])
   return {
     ...(closest ?? unknownTimeline(operator, Date.now())),
     points: timelines.flatMap(({ points }) => points).sort(byStart),
+    reasons: timelines.toSorted((a, b) => lastPointMs(b) - lastPointMs(a))[0]?.reasons ?? null,
     duties,
     sleeps: without(closest?.sleeps ?? [], duties),
     hoursLimits: timelines.some(({ hoursLimits }) => hoursLimits)
@@ -83,6 +85,7 @@ export const unknownTimeline = (operator: string, nowMs: number): Timeline => ({
   nowMs,
   console: null,
   points: [],
+  reasons: null,
   duties: [],
   sleeps: [],
   forecast: [],
@@ -91,10 +94,4 @@ export const unknownTimeline = (operator: string, nowMs: number): Timeline => ({
   hoursRulesShortOfHistory: [],
   shifts: [],
   alarms: [],
-});
-
-export const mergeReports = (reports: readonly ShiftReport[]): ShiftReport => ({
-  consoles: reports.flatMap(({ consoles }) => consoles).sort(byConsole),
-  alarms: reports.flatMap(({ alarms }) => alarms).sort(byRaising),
-  actions: reports.flatMap(({ actions }) => actions).sort((a, b) => a.timeMs - b.timeMs),
 });

@@ -3,6 +3,9 @@ import { type Interval, MS_PER_DAY } from '../../models/time.js';
 
 const LAST_TIME_MS = Date.UTC(2200, 0);
 
+/** A leap year, and the hour that a change of the clocks may add. */
+export const LONGEST_REPORT_DAYS = 367;
+
 const timeMs = z.int().min(0).max(LAST_TIME_MS);
 const range = { startMs: timeMs.describe('The start of the range'), endMs: timeMs.describe('Its end') };
 const operator = z.string().min(1).max(128).describe('The person');
@@ -25,7 +28,7 @@ export const querySchema = z.discriminatedUnion('query', [
     })
     .check(upToDays(2)),
   z.strictObject({ query: query('staffing'), ...range }).check(upToDays(35)),
-  z.strictObject({ query: query('report'), ...range }).check(upToDays(8)),
+  z.strictObject({ query: query('report'), ...range }).check(upToDays(LONGEST_REPORT_DAYS)),
   z.strictObject({ query: query('current') }),
   z.strictObject({ query: query('learning') }),
   z.strictObject({ query: query('kept'), operator }),

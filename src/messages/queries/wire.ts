@@ -12,6 +12,8 @@ const MOST_BYTES_A_CHARACTER = 3;
 const AROUND_PART_BYTES = 1500;
 const MOST_PARTS = 100;
 
+export const TOO_LARGE = 'The answer is too large. Ask for a shorter range.';
+
 /** What one agent says to one query. */
 export type Reply = { readonly answer: unknown } | { readonly refusal: string };
 
@@ -45,7 +47,7 @@ export function partsOf(id: string, reply: Reply, maxPacketBytes = Infinity): z.
   const characters = clamp(fitting, 1, MOST_PART_CHARACTERS);
   const json = JSON.stringify(reply);
   const parts = Math.ceil(json.length / characters);
-  if (parts > MOST_PARTS) return partsOf(id, { refusal: 'The answer is too large. Ask for a shorter range.' });
+  if (parts > MOST_PARTS) return partsOf(id, { refusal: TOO_LARGE });
   return Array.from({ length: parts }, (_, index) => ({
     schema: SCHEMA,
     id,

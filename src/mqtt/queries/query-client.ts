@@ -5,21 +5,22 @@ import {
   type Cover,
   type Current,
   type Learning,
-  type ShiftReport,
   type Timeline,
 } from '../../messages/queries/answers.js';
 import { type Kept, mergeKept } from '../../messages/queries/kept.js';
-import { mergeCovers, mergeReports, mergeTimelines } from '../../messages/queries/merge.js';
+import { mergeCovers, mergeTimelines } from '../../messages/queries/merge.js';
+import type { AgentReport } from '../../messages/queries/report.js';
 import { problemsOf, type Query, querySchema } from '../../messages/queries/requests.js';
 import { mergeStaffing, type SiteStaffing } from '../../messages/queries/staffing.js';
-import type { Reply } from '../../messages/queries/wire.js';
-import { type Interval, MS_PER_SECOND } from '../../models/time.js';
+import { type Reply, TOO_LARGE } from '../../messages/queries/wire.js';
+import { type Interval, MS_PER_DAY, MS_PER_SECOND } from '../../models/time.js';
 import type { BrokerLink } from '../broker-link.js';
 import { BrokerAsker } from './broker-asker.js';
 
 const TIMEOUT_MS = 10 * MS_PER_SECOND;
 /** Cover runs the models for everyone in the roster, and a report reads every console's history. */
 const LONG_TIMEOUTS = 3;
+const SHORTEST_PIECE_MS = MS_PER_DAY;
 
 /** What the agents said, merged. Show `missing` wherever `data` is shown. */
 export interface Merged<Data> {
@@ -58,8 +59,25 @@ export class QueryClient {
     return this.ask({ query: 'staffing', ...timesOf(range) }, mergeStaffing);
   }
 
-  report(range: Interval): Promise<Merged<ShiftReport>> {
-    return this.ask({ query: 'report', ...timesOf(range) }, mergeReports);
+  /** An agent whose answer is too large for the broker's packets is asked for each half, and so gives several. */
+  async report(range: Interval, agents?: readonly string[]): Promise<Merged<AgentReport[]>> {
+    const whole = await this.ask({ query: 'report', ...timesOf(range) }, (all) => all, agents);
+    const tooLarge = whole.missing.flatMap(({ agent, reason }) => (reason === TOO_LARGE ? agent : []));
+    if (tooLarge.length === 0 || range.endMs - range.startMs <= SHORTEST_PIECE_MS) return whole;
+    const middleMs = Math.floor((range.startMs + range.endMs) / 2);
+    const first = await this.report({ ...range, endMs: middleMs }, tooLarge);
+    const halves = [
+      first,
+      await this.report(
+        { ...range, startMs: middleMs },
+        tooLarge.filter((agent) => !first.missing.some((gone) => gone.agent === agent)),
+      ),
+    ];
+    const missing = [
+      ...whole.missing.filter(({ agent }) => !tooLarge.includes(agent)),
+      ...halves.flatMap((half) => half.missing),
+    ];
+    return { data: [whole, ...halves].flatMap(({ data }) => data), complete: missing.length === 0, missing };
   }
 
   learning(): Promise<Merged<Learning>> {

@@ -43,6 +43,15 @@ interface Inputs {
   readonly reportedSleep: readonly Interval[];
 }
 
+/** Duty that any agent has seen. */
+export function observedDuty(parts: DutyParts, operator: string, nowMs: number): Interval[] {
+  const shared = parts.records
+    .of(operator)
+    .observedDuty.filter(({ startMs }) => startMs <= nowMs)
+    .map(({ startMs, endMs }) => ({ startMs, endMs: Math.min(endMs, nowMs) }));
+  return [...parts.presence.ofOperator(operator, nowMs), ...signedInSpans(parts, operator, nowMs), ...shared];
+}
+
 /** Predicts one person's sleepiness, and predicts afresh only when the duties or the hour have changed. */
 export class PersonSchedule {
   private readonly latest = { planned: lastResult<SchedulePrediction>(), worked: lastResult<SchedulePrediction>() };
@@ -60,7 +69,7 @@ export class PersonSchedule {
     const shifts = shiftsOf(this.parts, this.operator, known);
     const foreseen = this.parts.plan.roster.foreseenOf(this.operator, shifts);
     const rosteredNow = shifts.some((shift) => contains(shift, nowMs));
-    const observed = this.observed(nowMs);
+    const observed = observedDuty(this.parts, this.operator, nowMs);
     const unrostered = atWork && !rosteredNow;
     const soFar = workedDuties(shifts, this.withAssumptions(observed, unrostered ? nowMs : undefined));
     const startMs = shiftStartMs(soFar, nowMs);
@@ -82,16 +91,6 @@ export class PersonSchedule {
       predictWith: (reports, fromMs) =>
         this.predict(fromMs, hourMs, { shifts: foreseen, duties, reportedSleep }, reports),
     };
-  }
-
-  /** Duty that any agent has seen. */
-  private observed(nowMs: number): Interval[] {
-    const { parts, operator } = this;
-    const shared = parts.records
-      .of(operator)
-      .observedDuty.filter(({ startMs }) => startMs <= nowMs)
-      .map(({ startMs, endMs }) => ({ startMs, endMs: Math.min(endMs, nowMs) }));
-    return [...parts.presence.ofOperator(operator, nowMs), ...signedInSpans(parts, operator, nowMs), ...shared];
   }
 
   private signInDoubt(shiftStartMs: number, nowMs: number): string | undefined {

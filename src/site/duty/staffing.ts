@@ -19,7 +19,7 @@ const PRESUMED_SHIFT_MS = 12 * MS_PER_HOUR;
 /** Past this, speech at an unrostered console is more likely somebody else's than overtime. */
 const LONGEST_HOLDOVER_MS = 12 * MS_PER_HOUR;
 /** Someone who signs in this close to another person's shift is covering it. */
-const EARLY_ARRIVAL_MS = MS_PER_HOUR;
+export const EARLY_ARRIVAL_MS = MS_PER_HOUR;
 
 export interface Attendance {
   readonly operators: readonly string[];

@@ -7,34 +7,32 @@ import {
   CURRENT_KINDS,
   type Current,
   type DutyBand,
-  type ShiftReport,
   type Timeline,
 } from '../../messages/queries/answers.js';
 import { mergeDuties, unknownTimeline } from '../../messages/queries/merge.js';
 import type { Query } from '../../messages/queries/requests.js';
 import { byStart, cutTo } from '../../models/bands.js';
 import { clamp } from '../../models/clamp.js';
-import { type Interval, MS_PER_HOUR } from '../../models/time.js';
-import { actionsIn, episodesIn } from '../../store/alarm-log.js';
-import type { Database } from '../../store/database.js';
+import { staysIn } from '../../models/level-time.js';
+import { type Interval, MS_PER_HOUR, mergeIntervals } from '../../models/time.js';
+import { episodesIn } from '../../store/alarm-log.js';
 import { History } from '../../store/history.js';
 import { buildForecast } from '../console/forecast.js';
-import type { DutyParts } from '../duty/duty-parts.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
 import { HISTORY_MS } from '../duty/plan.js';
 import { shiftsOf } from '../duty/site-roster.js';
 import type { SiteLearning } from '../learning/site-learning.js';
 import type { People } from '../people/people.js';
 import type { Assessment } from '../people/person.js';
+import { Summaries } from '../summaries/summaries.js';
 import { coverFor } from './cover.js';
 import { keptAbout } from './kept.js';
+import { type ReportParts, reportOn, withFinalFigures } from './report.js';
 import { staffingIn } from './staffing.js';
-import { shiftsAt, summarise } from './summaries.js';
 
 const TREND_MS = 3 * MS_PER_HOUR;
 
-export interface AnswerParts extends DutyParts {
-  readonly database: Database;
+export interface AnswerParts extends ReportParts {
   readonly people: People;
   readonly faults: FaultList;
   readonly learning: Pick<SiteLearning, 'statuses'>;
@@ -74,9 +72,8 @@ export class Answerer {
       return coverFor(this.parts, query, this.now(), (id) => this.consoleOf(id) !== undefined);
     const range = { startMs: query.startMs, endMs: query.endMs };
     if (query.query === 'staffing') return staffingIn(this.parts, range);
-    return query.query === 'timeline'
-      ? this.timeline(this.parts.plan.spelling(query.operator), range)
-      : this[query.query](range);
+    if (query.query === 'report') return reportOn(this.parts, this.history, range, this.now());
+    return this.timeline(this.parts.plan.spelling(query.operator), range);
   }
 
   private async current(): Promise<Current> {
@@ -96,29 +93,26 @@ export class Answerer {
     return { consoles };
   }
 
-  private async report(range: Interval): Promise<ShiftReport> {
-    const { database, config } = this.parts;
-    const past = { startMs: range.startMs, endMs: Math.min(range.endMs, this.now()) };
-    const consoles = [];
-    for (const console of this.history.consolesIn(range, this.consoles)) {
-      await setImmediate();
-      const points = this.history.of('console', console, range);
-      const summary = summarise(points, past, points);
-      consoles.push({ console, agent: config.agentId, ...summary, shifts: shiftsAt(console, points) });
-    }
-    const alarms = past.endMs >= past.startMs ? await episodesIn(database, range) : [];
-    return { consoles, alarms, actions: actionsIn(database, range) };
+  private staysOf(operator: string, points: Timeline['points'], range: Interval): Timeline['shifts'] {
+    const stays = [...new Set(points.map(({ console }) => console))].flatMap((console) => {
+      const own = points.filter((point) => point.console === console);
+      const heard = mergeIntervals(this.history.of('console', console, range));
+      return staysIn(own, heard).map((stay) => ({ ...stay, operator, console }));
+    });
+    return stays.sort(byStart);
   }
 
   private async timeline(operator: string, range: Interval): Promise<Timeline> {
     const { parts } = this;
     const points = this.history.of('operator', operator, range);
+    const alarms = await episodesIn(parts.database, range, operator);
+    const worked = await new Summaries(parts, this.history).duties(range, this.now(), operator);
+    const last = points.at(-1);
     const past = {
       points,
-      shifts: [...new Set(points.map(({ console }) => console))]
-        .flatMap((console) => shiftsAt(console, this.history.of('console', console, range), operator))
-        .sort(byStart),
-      alarms: await episodesIn(parts.database, range, operator),
+      reasons: last ? this.history.reasonsOf(last) : null,
+      shifts: this.staysOf(operator, points, range),
+      alarms: withFinalFigures(alarms, worked),
     };
     const unknown = { ...unknownTimeline(operator, this.now()), ...past, known: points.length > 0 };
     if (!parts.plan.knows(operator) || parts.faults.has('clock')) return unknown;

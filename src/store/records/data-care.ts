@@ -1,10 +1,12 @@
+import { holdOn, type LegalHolds } from '../../config/legal-hold-schema.js';
 import { messageOf } from '../../errors.js';
 import type { Logger } from '../../log.js';
 import { type OperatorRecord, withErasure } from '../../messages/record.js';
 import { MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
 import { openAccounts } from '../accounts/accounts.js';
 import type { Database } from '../database.js';
-import { closeRequest, erasureRequests } from './erasure-requests.js';
+import { closeRequest, erasureRequests, logErasure } from './erasure-requests.js';
+import { putAside } from './held-records.js';
 import type { RecordStore } from './record-store.js';
 import { carryOutRemovals, owedRemovals, removalsOf, scopesAskedBy } from './removals.js';
 import { keepWithdrawals, keptWithdrawals, type StatePlaces } from './withdrawal-files.js';
@@ -18,6 +20,7 @@ export interface DataCareOptions extends StatePlaces {
   readonly database: Database;
   readonly records: RecordStore;
   readonly web?: { readonly accountsFile?: string };
+  readonly legalHolds?: LegalHolds;
   readonly log: Logger;
 }
 
@@ -29,7 +32,7 @@ export interface DataCare {
 
 /** Makes this machine's disk obey erasures and withdrawals: once before it returns, and from then on. */
 export function startDataCare(options: DataCareOptions): DataCare {
-  const { records, log } = options;
+  const { database, records, legalHolds = [], log } = options;
   let problem: string | undefined;
   let isDue = true;
   let notBeforeMs = 0;
@@ -70,6 +73,9 @@ export function startDataCare(options: DataCareOptions): DataCare {
     }
   };
 
+  const shedding = records.changes$.subscribe((change) => {
+    if (holdOn(legalHolds, records.names, change.after.operator)) putAside(database, change);
+  });
   for (const record of keptWithdrawals(options)) records.merge(record);
   keep(records.all());
   let soon: NodeJS.Immediate | undefined;
@@ -91,6 +97,7 @@ export function startDataCare(options: DataCareOptions): DataCare {
       notBeforeMs = 0;
       look();
       changes.unsubscribe();
+      shedding.unsubscribe();
       clearImmediate(soon);
       clearInterval(timer);
     },
@@ -100,12 +107,14 @@ export function startDataCare(options: DataCareOptions): DataCare {
 /** False when there was nothing. */
 function removeWhatIsOwed(options: DataCareOptions): boolean {
   const { database, records, log } = options;
-  const owed = owedRemovals(database, records);
+  const owed = owedRemovals(database, records, options.legalHolds);
   if (owed.length === 0) return false;
   for (const { operator, scope, askedAtMs } of owed) {
     if (scope === 'all') openAccounts(options, records.names).remove('operator', operator, askedAtMs);
   }
   carryOutRemovals(database, owed);
+  const erasures = new Set(owed.flatMap(({ scope, askedAtMs }) => (scope === 'all' ? askedAtMs : [])));
+  for (const _ of erasures) logErasure(database, Date.now(), { reason: 'carried out on this machine' });
   log.info({ scopes: owed.map(({ scope }) => scope) }, 'Personal data removed');
   return true;
 }

@@ -15,6 +15,13 @@ export interface DataKind {
 
 export const OTHER_DATA: DataKind = { tables: /./, holds: 'Other data', retention: 'history' };
 
+/** What a person's record shed during a legal hold. */
+export const HELD_DATA: DataKind = {
+  tables: /^held_records$/,
+  holds: 'Check-ins and overtime under a legal hold',
+  retention: 'checkIns',
+};
+
 /** The first that matches a table's name counts. */
 export const DATA_KINDS: readonly DataKind[] = [
   { tables: /^face_/, holds: 'Camera check-ins, as numbers', retention: 'checkIns', consent: 'camera' },
@@ -23,6 +30,8 @@ export const DATA_KINDS: readonly DataKind[] = [
   { tables: /^(presence|sign_ins|rostered_\w+)$/, holds: 'Shifts, sign-ins and time on duty', retention: 'duty' },
   { tables: /^logged_sleep$/, holds: "Recent rows of the site's sleep log", retention: 'checkIns' },
   { tables: /^(alarms|notifications|action_log)$/, holds: 'Alarms, and what was done', retention: 'actionLog' },
+  HELD_DATA,
+  { tables: /^shift_/, holds: 'A summary of each shift: hours, levels, limits and alarms', retention: 'shifts' },
   { tables: /^entries$/, holds: 'Absences, cover, swaps, deviations and mitigations', retention: 'shifts' },
   { tables: /^voice_windows$/, holds: 'Measures of recent speech', retention: 'voice', consent: 'voice' },
   { tables: /^voice_/, holds: 'Your rested voice', retention: 'voiceBaseline', consent: 'voice' },
@@ -96,9 +105,19 @@ export const countRows = (database: Database, { name }: PersonalTable, operator:
 export const deleteRows = (database: Database, { name }: PersonalTable, operator: string): void =>
   database.write(`DELETE FROM "${name}" ${OWN_ROWS}`, operator);
 
-export function forgetOldRows(database: Database, retention: Retention, nowMs: number): void {
+/** `held` are the ids under a legal hold. What rests on a person's consent is never held. */
+export function forgetOldRows(
+  database: Database,
+  retention: Retention,
+  nowMs: number,
+  held: readonly string[] | 'everyone' = [],
+): void {
+  const unheld = `coalesce(person_key(operator), '') NOT IN (SELECT person_key(value) FROM json_each(?))`;
   for (const { name, kind, olderThan } of personalTables(database)) {
-    if (olderThan) database.write(`DELETE FROM "${name}" WHERE ${olderThan}`, nowMs - retention[kind.retention]);
+    const spared = kind.consent ? [] : held;
+    if (!olderThan || spared === 'everyone') continue;
+    const sql = `DELETE FROM "${name}" WHERE (${olderThan}) AND ${unheld}`;
+    database.write(sql, nowMs - retention[kind.retention], JSON.stringify(spared));
   }
   // Days whose shifts have gone must not read as days off.
   database.write(

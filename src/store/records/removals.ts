@@ -1,5 +1,6 @@
+import { holdOn, type LegalHolds } from '../../config/legal-hold-schema.js';
 import { messageOf } from '../../errors.js';
-import { type ConsentKind, lastWithdrawalMs, type OperatorRecord } from '../../messages/record.js';
+import { CONSENT_KINDS, type ConsentKind, lastWithdrawalMs, type OperatorRecord } from '../../messages/record.js';
 import type { Names } from '../../models/names.js';
 import type { Database } from '../database.js';
 import { deleteRows, OWN_ROWS, personalTables } from './personal-tables.js';
@@ -38,10 +39,17 @@ export const isCarriedOut = (database: Database, { operator, scope, askedAtMs }:
 export const removalsOf = (record: OperatorRecord, names: Names): Removal[] =>
   names.idsOf(record.operator).flatMap((operator) => removalsIn({ ...record, operator }));
 
-export const owedRemovals = (database: Database, records: RecordStore): Removal[] =>
+/** Under a legal hold an erasure waits. Meanwhile it counts as a withdrawal, which no hold stops. */
+export const owedRemovals = (database: Database, records: RecordStore, holds: LegalHolds = []): Removal[] =>
   records
     .all()
     .flatMap((record) => removalsOf(record, records.names))
+    .filter((removal) => !isCarriedOut(database, removal))
+    .flatMap((removal) =>
+      removal.scope === 'all' && holdOn(holds, records.names, removal.operator)
+        ? CONSENT_KINDS.map((scope) => ({ ...removal, scope }))
+        : removal,
+    )
     .filter((removal) => !isCarriedOut(database, removal));
 
 /**
@@ -64,7 +72,7 @@ export function deleteRemoved(database: Database, removals: readonly Removal[]):
 export function carryOutRemovals(database: Database, removals: readonly Removal[]): void {
   deleteRemoved(database, removals);
   scrub(database);
-  for (const { operator, scope, askedAtMs } of removals)
+  for (const { operator, scope, askedAtMs } of removals.toSorted((a, b) => a.askedAtMs - b.askedAtMs))
     database.write('REPLACE INTO removals VALUES (?, ?, ?)', operator, scope, askedAtMs);
 }
 

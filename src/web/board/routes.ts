@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { formatLocal } from '../../files/time-text.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../../models/time.js';
 import { zonedIso } from '../../models/zones.js';
 import type { Merged } from '../../mqtt/queries/query-client.js';
@@ -11,14 +10,13 @@ import { pageZone } from '../page-zone.js';
 import { checked, readBody } from '../security.js';
 import { type BoardEnv, mountEntryRoutes, obeyed } from './entry-routes.js';
 import { Feed } from './feed.js';
-import { reportCsv } from './report-csv.js';
+import { reportRoutes } from './report-routes.js';
 import type { ForPeriod, RoomUpdate, Setup } from './view.js';
 
 /** The server paces the page, because a browser slows the timers of a tab that is out of sight. */
 const PACE_MS = 300;
 const HISTORY_MS = 28 * MS_PER_DAY;
 const LONGEST_COVER_HOURS = 48;
-const LONGEST_REPORT_HOURS = 192;
 export const HOW_TO_ADD_SUPERVISOR = 'Add one with "midwatch account add NAME --supervisor -c FILE".';
 
 const signInSchema = z.object({ id: z.string().max(128), password: z.string().max(128) });
@@ -111,18 +109,7 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
     const asked = { console: c.req.query('console') || undefined, for: c.req.query('for') || undefined };
     return c.json(await about(period, (span) => queries.cover({ ...span, ...asked })));
   });
-  api.get('/report', async (c) => {
-    const period = periodOf(c, LONGEST_REPORT_HOURS);
-    return c.json(await about(period, (span) => queries.report(span)));
-  });
-  api.get('/report.csv', async (c) => {
-    const period = periodOf(c, LONGEST_REPORT_HOURS);
-    const name = `midwatch-report-${formatLocal(period.startMs, site.timezone, 'yyyy-MM-dd-HHmm')}.csv`;
-    return c.body(reportCsv(await about(period, (span) => queries.report(span)), site.timezone), 200, {
-      'content-type': 'text/csv; charset=utf-8',
-      'content-disposition': `attachment; filename="${name}"`,
-    });
-  });
+  api.route('/', reportRoutes(context));
   api.post('/alarm', async (c) => {
     const { console, ...request } = await readBody(c, alarmActionSchema);
     if (!room.consoles.has(console)) throw new HTTPException(404, { message: 'There is no such console.' });

@@ -64,3 +64,9 @@ export interface Setup {
 
 /** The answer to a question about a period, with the period as the server understood it. */
 export type ForPeriod<Data> = Merged<Data> & { readonly period: Interval; readonly askedAtMs: number };
+
+/** A report, as HTML that is safe to put in the page. */
+export interface ReportView {
+  readonly period: Interval;
+  readonly markup: string;
+}

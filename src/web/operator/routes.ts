@@ -101,6 +101,7 @@ export function mountOperatorPage(app: Hono, context: WebContext): void {
       checkInsKeptDays,
       kinds: [...data.kinds, ...(context.camera ? keptOfCamera(context.database, operator, checkInsKeptDays) : [])],
       listedForVoice: data.listedForVoice || (complete ? false : null),
+      isHeld: data.heldBy.length > 0,
       isComplete: complete,
     } satisfies KeptView);
   });

@@ -81,6 +81,8 @@ export interface KeptView {
   readonly kinds: readonly { readonly holds: string; readonly rows: number; readonly keptDays: number }[];
   /** Null when it may be so on an agent that did not answer. */
   readonly listedForVoice: boolean | null;
+  /** A legal hold stops their records from being deleted. */
+  readonly isHeld: boolean;
   /** False when an agent did not answer, so that more may be kept than is counted. */
   readonly isComplete: boolean;
 }

@@ -37,7 +37,7 @@ it('carries an answer of several parts whole, and names an offline agent as miss
   const entry = { action: 'upset', accepted: true, reason: null, note };
   site.actions.add({ timeMs: at('05 01:00'), console: 'desk-1', operator: null, kind: 'command', entry });
   const { data, complete, missing } = await queries.report(NIGHT);
-  expect(data.actions[0].note === note).toBe(true);
+  expect(data[0].actions[0].note === note).toBe(true);
   expect({ complete, missing }).toEqual({ complete: false, missing: [{ agent: 'desk-2', reason: 'It is offline.' }] });
 });
 
@@ -62,7 +62,7 @@ it('refuses a bad query with its cause, and ignores one that it cannot address',
   expect(received).toMatchObject([
     {
       topic: 'midwatch-query/plant/answer/me/desk-1',
-      payload: { id: 'c', json: expect.stringContaining('at most 192 h') },
+      payload: { id: 'c', json: expect.stringContaining('at most 8808 h') },
     },
   ]);
 });

@@ -76,7 +76,7 @@ describe('a report', () => {
     expect(minutesAt).toMatchObject({ normal: 30, unknown: 30 });
   });
 
-  it('lists an alarm that was raised before its period, as it stood at the end of it', async () => {
+  it('lists an alarm that was raised before its period, with what has become of it since', async () => {
     const { desk, ask } = await openAgent({}, { 'sleep.csv': NO_SLEEP });
     desk.run('04 22:00', '04 22:30');
     const alarm = 'short-sleep/op-17';
@@ -87,7 +87,7 @@ describe('a report', () => {
     expect(await episodes(range('04 20:00', '04 21:00'))).toEqual([]);
     expect(await episodes(range('05 20:00', '05 21:00'))).toEqual([]);
     expect(await episodes(range('04 22:10', '04 22:20'))).toMatchObject([
-      { raisedMs: at('04 22:00'), state: 'unacknowledged', acknowledgedMs: null, endedMs: null },
+      { raisedMs: at('04 22:00'), state: 'acknowledged', acknowledgedMs: at('04 23:30'), endedMs: null },
     ]);
     expect(await episodes(NIGHT)).toMatchObject([
       { acknowledgedMs: at('04 23:30'), acknowledgedBy: 'sup-1', notes: ['Break agreed'] },

@@ -20,6 +20,7 @@ const NOW = at('05 00:00');
 const IMPERSONAL = [
   'calls',
   'clock_marks',
+  'console_uptime',
   'learning_models',
   'learning_progress',
   'listening',
@@ -29,6 +30,7 @@ const IMPERSONAL = [
   'roster_coverage',
   'sparkplug_sessions',
   'sqlite_sequence',
+  'summarised',
   'upsets',
 ];
 

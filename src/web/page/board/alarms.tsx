@@ -1,26 +1,17 @@
 import { createContext, type JSX } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { alarmTitle } from '../../../messages/alarm-titles.js';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import { api } from '../shared/api.js';
 import { minutesText } from './clock.js';
 import { AlarmEntryButtons } from './entries.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
-import { AlarmMark, ConsoleName, capitalised, PersonName } from './marks.js';
+import { AlarmMark, ConsoleName, PersonName } from './marks.js';
 import { alarmsOf, isAnnounced, type PlacedAlarm } from './triage.js';
 
 const SHELVE_MINUTES = [15, 30, 60, 120, 240, 480];
 const MOST_CARDS = 200;
-const TITLES: Readonly<Record<string, string>> = {
-  fatigue: 'Unplanned fatigue',
-  'check-in': 'Check-in',
-  hours: 'Hours limit',
-  'hours-soon': 'Hours limit ahead',
-  feed: 'Audio feed',
-};
-
-export const alarmTitle = (type: string): string =>
-  Object.hasOwn(TITLES, type) ? `${TITLES[type]}` : capitalised(type.replaceAll('-', ' '));
 
 /** Opens the dialog, which belongs to the page, so that a half-written note outlives its alarm's card. */
 export const RespondContext = createContext<(alarm: PlacedAlarm) => void>(() => {});

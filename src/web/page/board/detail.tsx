@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import type { ShiftSummary, Timeline } from '../../../messages/queries/answers.js';
+import type { Timeline } from '../../../messages/queries/answers.js';
+import type { ShiftSummary } from '../../../messages/queries/report.js';
 import { MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import type { Merged } from '../../../mqtt/queries/query-client.js';
 import type { Estimate, Person, Tile } from '../../board/view.js';

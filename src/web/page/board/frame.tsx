@@ -20,7 +20,7 @@ const VIEWS: readonly { view: string; title: string; show(room: LiveRoom): JSX.E
   { view: 'overview', title: 'Overview', show: (room) => <Overview room={room} /> },
   { view: 'alarms', title: 'Alarms', show: (room) => <Alarms room={room} /> },
   { view: 'cover', title: 'Cover', show: (room) => <CoverRanking room={room} /> },
-  { view: 'report', title: 'Shift report', show: ({ nowMs }) => <Report nowMs={nowMs} /> },
+  { view: 'report', title: 'Report', show: ({ nowMs }) => <Report nowMs={nowMs} /> },
   { view: 'voice', title: 'Voice', show: ({ nowMs }) => <Voice nowMs={nowMs} /> },
 ];
 

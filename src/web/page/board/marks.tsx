@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { capitalised } from '../../../files/text.js';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import type { Level } from '../../../models/levels.js';
 import type { Merged } from '../../../mqtt/queries/query-client.js';
@@ -7,7 +8,8 @@ import { type Fetched, linkTo } from './hooks.js';
 import { useDirectory } from './live-room.js';
 import { PRIORITIES } from './triage.js';
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export { capitalised };
+
 /** Keeps each figure on one line with its unit. */
 export const reasonsText = (reasons: string): string => capitalised(reasons).replace(/(?<=\d) (?=h\b)/g, '\u00a0');
 export const kssText = (kss: number | null | undefined): string => kss?.toFixed(1) ?? '–';

@@ -15,7 +15,6 @@ export interface PeriodQuestion {
 /** A form for a period in the site's time, and the agents' answer for it. */
 export function usePeriod<Data>({ path, startMs, hours, longestHours, button }: PeriodQuestion): {
   form: JSX.Element;
-  search: string;
   fetched: Fetched<ForPeriod<Data>>;
 } {
   const { clock } = useBoard();
@@ -45,5 +44,5 @@ export function usePeriod<Data>({ path, startMs, hours, longestHours, button }: 
       </button>
     </form>
   );
-  return { form, search, fetched };
+  return { form, fetched };
 }

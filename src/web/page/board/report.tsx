@@ -1,99 +1,109 @@
 import type { JSX } from 'preact';
-import type { ShiftReport, ShiftSummary } from '../../../messages/queries/answers.js';
-import { MS_PER_HOUR } from '../../../models/time.js';
-import { minutesText } from './clock.js';
-import { useBoard, useDirectory } from './live-room.js';
-import { ConsoleName, capitalised, Gaps, OperatorLink, Table } from './marks.js';
-import { usePeriod } from './period.js';
-import { episodeColumns, summaryColumns } from './summary-columns.js';
+import { useState } from 'preact/hooks';
+import { MS_PER_DAY } from '../../../models/time.js';
+import type { ReportView } from '../../board/view.js';
+import type { SiteClock } from './clock.js';
+import { useFetched } from './hooks.js';
+import { useBoard } from './live-room.js';
 
-const USUAL_HOURS = 12;
+type Typed = { readonly from: string; readonly to: string };
+type Asked = Typed | { readonly shift: 'this' | 'last' };
 
+function presets(clock: SiteClock, nowMs: number): Record<string, Asked> {
+  const { year, month, day } = clock.parts(nowMs);
+  const midnight = (months: number, dayOfMonth: number): string =>
+    new Date(Date.UTC(Number(year), Number(month) - 1 + months) + (dayOfMonth - 1) * MS_PER_DAY)
+      .toISOString()
+      .slice(0, 16);
+  return {
+    'This shift': { shift: 'this' },
+    'Last shift': { shift: 'last' },
+    '7 days': { from: midnight(0, Number(day) - 6), to: midnight(0, Number(day) + 1) },
+    'Last month': { from: midnight(-1, 1), to: midnight(0, 1) },
+    '12 months': { from: midnight(-11, 1), to: midnight(1, 1) },
+  };
+}
+
+/** The server writes the report, with the code that the command uses. */
 export function Report({ nowMs }: { nowMs: number }): JSX.Element {
-  const { clock, site } = useBoard();
-  const directory = useDirectory();
-  const { form, search, fetched } = usePeriod<ShiftReport>({
-    path: '/api/report',
-    startMs: (Math.ceil(nowMs / MS_PER_HOUR) - USUAL_HOURS) * MS_PER_HOUR,
-    hours: USUAL_HOURS,
-    longestHours: 192,
-    button: 'Show',
-  });
-  const { data, period, askedAtMs = 0 } = fetched.result ?? {};
-  const gaps = data?.consoles.filter(({ minutesWithoutData }) => minutesWithoutData > 0) ?? [];
+  const { clock } = useBoard();
+  const [asked, setAsked] = useState<{ period: Asked; attempt: number }>({ period: { shift: 'this' }, attempt: 0 });
+  const [edited, setEdited] = useState<Typed>();
+  const { result, problem } = useFetched<ReportView>(
+    `/api/report?${new URLSearchParams(asked.period)}&attempt=${asked.attempt}`,
+  );
+  const answered = result
+    ? { from: clock.field(result.period.startMs), to: clock.field(result.period.endMs) }
+    : { from: '', to: '' };
+  const shown = 'from' in asked.period ? asked.period : answered;
+  const typed = edited ?? shown;
+  const ask = (period: Asked): void => {
+    setAsked({ period, attempt: asked.attempt + 1 });
+    setEdited(undefined);
+  };
+  const field = (title: string, name: keyof Typed): JSX.Element => (
+    <label>
+      {title}{' '}
+      <input
+        type="datetime-local"
+        required
+        value={typed[name]}
+        onInput={(event) => setEdited({ ...typed, [name]: event.currentTarget.value })}
+      />
+    </label>
+  );
+  const isTyped = typed.from !== '' && typed.from < typed.to;
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    ask(typed);
+  };
   return (
     <main class="sheet">
       <div class="heading screen-only">
-        <h2>Shift report</h2>
-        {form}
-        <button type="button" disabled={!data} onClick={() => print()}>
-          Print
-        </button>
-        <a class="button" href={`/api/report.csv?${search}`} download>
-          Save as CSV
-        </a>
+        <h2>Report</h2>
+        {Object.entries(presets(clock, nowMs)).map(([title, period]) => (
+          <button key={title} type="button" onClick={() => ask(period)}>
+            {title}
+          </button>
+        ))}
       </div>
-      <Gaps fetched={fetched} />
-      {data && period && (
-        <article class="panel report">
-          <h2>
-            {site.id}: {clock.span(period)}
-          </h2>
-          <p class="muted">
-            <b>As of {clock.dayAndTime(askedAtMs)}.</b> Times are in {site.timezone}, {clock.parts(period.startMs).year}
-            . These are estimates of sleepiness (KSS, 1 to 9), not measurements, and not a judgement of anyone's fitness
-            or work.
-          </p>
-          <h3>Who was on duty</h3>
-          <Table<ShiftSummary>
-            rows={data.consoles.flatMap(({ shifts }) => shifts)}
-            empty="Nobody is recorded."
-            columns={[
-              { title: 'Console', cell: ({ console }) => <ConsoleName id={console} /> },
-              { title: 'Operator', cell: ({ operator }) => <OperatorLink operator={operator} /> },
-              {
-                title: 'First to last estimate',
-                cell: ({ startMs, endMs }) => clock.span({ startMs, endMs }),
-              },
-              ...summaryColumns(clock),
-            ]}
-          />
-          {gaps.length > 0 && (
-            <p>
-              <b>Time without estimates:</b>{' '}
-              {gaps
-                .map(
-                  ({ console, minutesWithoutData }) =>
-                    `${directory.console(console).name} ${minutesText(minutesWithoutData)}`,
-                )
-                .join(', ')}
-            </p>
-          )}
-          <h3>Alarms and notices</h3>
-          <Table rows={data.alarms} columns={episodeColumns(clock)} empty="None is recorded." />
-          <h3>Actions</h3>
-          <Table
-            rows={data.actions}
-            empty="None is recorded."
-            columns={[
-              { title: 'Time', cell: ({ timeMs }) => <time>{clock.dayAndTime(timeMs)}</time> },
-              { title: 'Console', cell: ({ console }) => <ConsoleName id={console} /> },
-              {
-                title: 'Action',
-                cell: ({ action, alarm, operator, minutes, accepted, reason }) =>
-                  `${capitalised(action ?? 'unreadable command')} ${alarm ?? operator ?? ''}` +
-                  `${minutes === null ? '' : ` for ${minutes} min`}${accepted ? '' : ` (refused: ${reason})`}`,
-              },
-              { title: 'By', cell: ({ by }) => by },
-              { title: 'Note', cell: ({ note }) => note },
-            ]}
-          />
-          <p class="print-only signatures">
-            <span>Handed over by</span>
-            <span>Taken over by</span>
-          </p>
-        </article>
+      <div class="heading screen-only">
+        <form class="heading" onSubmit={submit}>
+          {field('From', 'from')}
+          {field('To', 'to')}
+          <button type="submit" class="primary">
+            Show
+          </button>
+        </form>
+        <div class="period">
+          {/* The page holds the period that was last shown, so it is not printed under another. */}
+          <button
+            type="button"
+            disabled={!result || typed.from !== shown.from || typed.to !== shown.to}
+            onClick={() => print()}
+          >
+            Print
+          </button>
+          {['html', 'csv', 'json'].map((format) => (
+            <a
+              key={format}
+              class="button"
+              aria-disabled={!isTyped}
+              href={isTyped ? `/api/report.${format}?${new URLSearchParams(typed)}` : undefined}
+              download
+            >
+              Save as {format.toUpperCase()}
+            </a>
+          ))}
+        </div>
+      </div>
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
       )}
+      {!result && !problem && <p class="muted">Asking the agents…</p>}
+      {result && <article class="panel report" dangerouslySetInnerHTML={{ __html: result.markup }} />}
     </main>
   );
 }

@@ -1,11 +1,11 @@
-import type { AlarmEpisode, Summary } from '../../../messages/queries/answers.js';
-import { alarmTitle } from './alarms.js';
+import { alarmTitle } from '../../../messages/alarm-titles.js';
+import type { AlarmEpisode, Summary } from '../../../messages/queries/report.js';
 import { minutesText, type SiteClock } from './clock.js';
 import { type Column, ConsoleName, kssText, LevelMark, PersonName } from './marks.js';
 
 const minutesCell = (minutes: number): string => (minutes > 0 ? minutesText(minutes) : '–');
 
-/** How a shift went, as the operator's history and the report both show it. */
+/** How a shift went, in the operator's history. */
 export const summaryColumns = (clock: SiteClock): Column<Summary>[] => [
   { title: 'Highest level', cell: ({ level }) => <LevelMark level={level} /> },
   {
@@ -13,6 +13,7 @@ export const summaryColumns = (clock: SiteClock): Column<Summary>[] => [
     numeric: true,
     cell: ({ peakKss, peakMs }) => (peakMs === null ? '–' : `${kssText(peakKss)} at ${clock.time(peakMs)}`),
   },
+  { title: 'Normal', numeric: true, cell: ({ minutesAt }) => minutesCell(minutesAt.normal) },
   { title: 'Elevated', numeric: true, cell: ({ minutesAt }) => minutesCell(minutesAt.elevated) },
   { title: 'High', numeric: true, cell: ({ minutesAt }) => minutesCell(minutesAt.high) },
   { title: 'Severe', numeric: true, cell: ({ minutesAt }) => minutesCell(minutesAt.severe) },
@@ -48,9 +49,9 @@ export const episodeColumns = (clock: SiteClock): Column<AlarmEpisode>[] => [
         : `${clock.near(acknowledgedMs, raisedMs)} ${acknowledgedBy ?? ''}`,
   },
   {
-    title: 'Ended',
-    cell: ({ raisedMs, endedMs, state }) =>
-      endedMs === null ? (state === 'shelved' ? 'Shelved' : 'Open') : clock.near(endedMs, raisedMs),
+    title: 'Cleared',
+    cell: ({ raisedMs, clearedMs, state }) =>
+      clearedMs === null ? (state === 'shelved' ? 'Shelved' : 'Standing') : clock.near(clearedMs, raisedMs),
   },
   { title: 'Notes', cell: ({ notes }) => notes.map((note) => <p key={note}>{note}</p>) },
 ];

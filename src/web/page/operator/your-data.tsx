@@ -91,6 +91,12 @@ function KeptTable({ kept }: { kept: KeptView }): VNode {
           ))}
         </tbody>
       </table>
+      {kept.isHeld && (
+        <p>
+          <b>Your records are under a legal hold.</b> Until it is lifted they are kept past these times, and cannot be
+          erased. Voice and camera data are not held: withdrawing still deletes them at once.
+        </p>
+      )}
       {!kept.isComplete && <Problem text="Not every machine answered, so more may be kept than is counted here." />}
     </>
   );

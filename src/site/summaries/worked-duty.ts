@@ -1,0 +1,75 @@
+import { without } from '../../models/bands.js';
+import { evidencedDuties } from '../../models/duty.js';
+import { isSamePerson } from '../../models/names.js';
+import { contains, type Interval, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
+import type { Shift } from '../../roster/roster.js';
+import { instant } from '../../roster/roster-index.js';
+import { isMove } from '../../store/sign-in-log.js';
+import type { DutyParts } from '../duty/duty-parts.js';
+import { observedDuty } from '../duty/person-schedule.js';
+import { placeOf } from '../duty/placement.js';
+import { filedElsewhere, shiftsIn, shiftsOf } from '../duty/site-roster.js';
+import { EARLY_ARRIVAL_MS } from '../duty/staffing.js';
+
+export interface WorkedDuty {
+  /** The roster with its changes. */
+  readonly rostered: readonly Shift[];
+  /** Signed in or heard. */
+  readonly observed: readonly Interval[];
+  /** With what is still rostered after now. */
+  readonly worked: readonly Interval[];
+}
+
+/** As the roster files have it, before any supervisor's change. One that several files have comes from each. */
+export const plannedShifts = (parts: DutyParts, operator: string, span: Interval): Shift[] => [
+  ...parts.plan.filed.shiftsOf(operator, span),
+  ...filedElsewhere(parts, operator)
+    .flatMap((roster) => shiftsIn(roster, operator))
+    .filter((shift) => overlaps(shift, span)),
+];
+
+/** The duty that hours limits count live, less the rostered time that a sign-in or sign-out shows was not worked. */
+export function workedDuty(parts: DutyParts, operator: string, span: Interval, nowMs: number): WorkedDuty {
+  const rostered = shiftsOf(parts, operator, span);
+  const observed = mergeIntervals(observedDuty(parts, operator, nowMs));
+  const stayed = rostered.flatMap((shift) =>
+    without([shift], [...afterLeaving(parts, shift, nowMs), ...coveredByAnother(parts, shift, nowMs)]),
+  );
+  return {
+    rostered,
+    observed,
+    worked: evidencedDuties(stayed, observed).filter(({ startMs, endMs }) => endMs > startMs),
+  };
+}
+
+/** From a sign-out that no sign-in followed. Being relieved is a sign-out too. */
+function afterLeaving({ signIns, config }: DutyParts, shift: Shift, nowMs: number): Interval[] {
+  const last = signIns.ofOperator(shift.operator, Math.min(nowMs, shift.endMs - 1)).at(-1);
+  if (!last?.signedOut || last.endMs === null || !contains(shift, last.endMs)) return [];
+  const isSecondConsole =
+    (last.console !== (shift.console ?? last.console) && !isMove(last)) ||
+    config.consoles.filter(({ operator }) => operator === shift.operator).length > 1;
+  return isSecondConsole ? [] : [{ startMs: last.endMs, endMs: shift.endMs }];
+}
+
+/** Someone who was not due took the console just before the shift, so its owner was never on duty there. */
+function coveredByAnother(parts: DutyParts, shift: Shift, nowMs: number): Interval[] {
+  const console = placeOf(parts, shift);
+  if (console === undefined) return [];
+  const arriving = { startMs: shift.startMs - EARLY_ARRIVAL_MS, endMs: shift.startMs + 1 };
+  return parts.signIns
+    .peopleAt(console)
+    .filter((other) => !isSamePerson(other, shift.operator))
+    .flatMap((other) => parts.signIns.ofOperator(other, nowMs))
+    .filter((signIn) => contains(arriving, signIn.startMs) && signIn.console === console && isMove(signIn))
+    .filter(
+      ({ operator, startMs }) =>
+        shiftsOf(parts, operator, instant(startMs)).length === 0 &&
+        !shiftsOf(parts, operator, instant(shift.startMs)).some((own) => own.console === console),
+    )
+    .map(({ startMs, endMs }) => ({
+      startMs,
+      // Cover that ends with the hand-over leaves no minutes for the owner to have worked.
+      endMs: endMs === null || endMs > shift.endMs - MS_PER_HOUR ? shift.endMs : endMs,
+    }));
+}
