@@ -1,4 +1,4 @@
-import { consoleKey, PersonMap } from './names.js';
+import { consoleKey, consoleSpeller, PersonMap } from './names.js';
 
 export const LONGEST_NAME = 128;
 export const MOST_QUALIFICATIONS = 100;
@@ -48,14 +48,16 @@ export class Directory {
     private readonly elsewhere: (id: string) => PersonDetails | undefined = () => undefined,
   ) {
     const { people, consoles } = this;
-    for (const person of listings.flatMap(({ operators = [] }) => operators)) {
-      const known = people.get(person.id);
-      people.set(person.id, { id: (known ?? person).id, ...firstDetails([known, person]) });
-    }
     for (const console of listings.flatMap(({ consoles = [] }) => consoles)) {
       const known = consoles.get(consoleKey(console.id));
       const details = firstOf<ConsoleDetails>([known, console], ['name', 'area']);
       consoles.set(consoleKey(console.id), { id: (known ?? console).id, ...details });
+    }
+    const consoleId = consoleSpeller([...consoles.values()]);
+    for (const person of listings.flatMap(({ operators = [] }) => operators)) {
+      const known = people.get(person.id);
+      const details = firstDetails([known, { ...person, consoles: person.consoles?.map(consoleId) }]);
+      people.set(person.id, { id: (known ?? person).id, ...details });
     }
   }
 

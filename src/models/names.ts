@@ -37,6 +37,21 @@ export function speller(known: Iterable<string>, keyOf = personKey): Speller {
   return (id) => spellings.get(keyOf(id)) ?? id;
 }
 
+/** Also reads `Desk 1` as `desk-1`, and a console's name as its id, unless two known consoles could be meant. */
+export function consoleSpeller(consoles: readonly { readonly id?: string; readonly name?: string }[] = []): Speller {
+  const byCase = speller(
+    consoles.flatMap(({ id }) => id ?? []),
+    consoleKey,
+  );
+  const [byId, byName] = (['id', 'name'] as const).map((field) => {
+    const ids = new Map<string, string | undefined>();
+    for (const { id, [field]: text } of consoles)
+      if (text) ids.set(looseConsoleKey(text), ids.has(looseConsoleKey(text)) ? undefined : id);
+    return ids;
+  });
+  return (text) => (byId?.has(looseConsoleKey(text)) ? byId : byName)?.get(looseConsoleKey(text)) ?? byCase(text);
+}
+
 /** Gives ids that have the same key one spelling: the commonest or, in a tie, the first. */
 export function usualSpellings(ids: Iterable<string>, keyOf = personKey): Speller {
   const counts = new Map<string, number>();

@@ -6,13 +6,13 @@ import type { Method, Person } from '../roster/planning/person.js';
 import type { Calendar } from './calendar.js';
 
 const WORST_SHIFTS = 12;
-const FINDINGS_KEPT = 40;
 
 export type Cell = Pick<ShiftOutlook, 'peakKss' | 'level' | 'quality'>;
 
 export interface PersonDigest {
   readonly person: Person;
   readonly totals: Totals;
+  readonly limits: readonly HoursFinding[];
   /** The worst shift that starts in each column of the calendar. */
   readonly cells: readonly (Cell | undefined)[];
   /** When their worst shift peaks. */
@@ -23,9 +23,7 @@ export interface PersonDigest {
 export interface CrewDigest {
   readonly people: readonly PersonDigest[];
   readonly totals: Totals;
-  readonly worstShifts: readonly (ShiftOutlook & { readonly operator: string })[];
-  /** The earliest ones. */
-  readonly findings: readonly (HoursFinding & { readonly operator: string })[];
+  readonly worstShifts: readonly (ShiftOutlook & Pick<Person, 'operator' | 'details'>)[];
   readonly byRule: ReadonlyMap<string, { readonly shifts: number; readonly people: number }>;
 }
 
@@ -34,30 +32,27 @@ const worstFirst = (a: ShiftOutlook, b: ShiftOutlook): number =>
 
 export function digestCrew(crew: readonly Person[], method: Method, period: Interval, calendar: Calendar): CrewDigest {
   let worstShifts: CrewDigest['worstShifts'] = [];
-  let findings: CrewDigest['findings'] = [];
   const byRule = new Map<string, { shifts: number; people: number }>();
   // In a repeating pattern one person could otherwise fill the list.
   const shiftsEach = Math.ceil(WORST_SHIFTS / crew.length);
   const people = crew.map((person): PersonDigest => {
-    const { operator } = person;
+    const { operator, details } = person;
     const { totals, shifts, limits } = assessPeriod(person, method, period);
     const ranked = shifts.toSorted(worstFirst);
     const cells = new Array<Cell | undefined>(calendar.columns.length).fill(undefined);
     for (const { startMs, peakKss, level, quality } of ranked)
       cells[calendar.columnOf(startMs)] ??= { peakKss, level, quality };
-    const own = ranked.slice(0, shiftsEach).map((shift) => ({ ...shift, operator }));
+    const own = ranked.slice(0, shiftsEach).map((shift) => ({ ...shift, operator, details }));
     worstShifts = [...worstShifts, ...own].sort(worstFirst).slice(0, WORST_SHIFTS);
-    const earliest = limits.slice(0, FINDINGS_KEPT).map((finding) => ({ ...finding, operator }));
-    findings = [...findings, ...earliest].sort((a, b) => a.atMs - b.atMs).slice(0, FINDINGS_KEPT);
     for (const id of new Set(limits.map(({ ruleId }) => ruleId))) {
       const { shifts = 0, people = 0 } = byRule.get(id) ?? {};
       byRule.set(id, { shifts: shifts + limits.filter(({ ruleId }) => ruleId === id).length, people: people + 1 });
     }
-    return { person, totals, cells, worstMs: ranked[0]?.peakTimeMs };
+    return { person, totals, limits, cells, worstMs: ranked[0]?.peakTimeMs };
   });
   const raised = worstShifts.filter(({ level }) => levelCode(level) >= levelCode('elevated'));
   if (raised.length > 0) worstShifts = raised;
-  return { people, totals: addTotals(people.map(({ totals }) => totals)), worstShifts, findings, byRule };
+  return { people, totals: addTotals(people.map(({ totals }) => totals)), worstShifts, byRule };
 }
 
 /** Everyone if they fit, and otherwise those with the most hours at high or worse. The order is kept. */

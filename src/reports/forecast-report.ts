@@ -5,13 +5,14 @@ import { round } from '../models/rounding.js';
 import { SCHEDULE_MODELS } from '../models/schedule/catalogue.js';
 import { completeProfile } from '../models/schedule/request.js';
 import type { Interval } from '../models/time.js';
-import type { Method, Person } from '../roster/planning/person.js';
+import { type Method, nameAndIdOf, nameOf, type Person } from '../roster/planning/person.js';
 import { Calendar } from './calendar.js';
 import { type CrewDigest, digestCrew, mostAffected, type PersonDigest } from './crew-digest.js';
-import { heatMap, LEVEL_STYLE } from './heat-map.js';
+import { heatMap } from './heat-map.js';
 import { type Html, html, page } from './html.js';
 import { LocalTime } from './local-time.js';
 import { personChart } from './person-chart.js';
+import { type Column, findingsList, list, PLANNING_STYLE } from './planning-page.js';
 
 const MOST_PEOPLE_LISTED = 40;
 const MOST_CHARTS = 24;
@@ -37,33 +38,6 @@ interface Context extends ReportRequest {
   readonly calendar: Calendar;
   readonly local: LocalTime;
   readonly words: (typeof WORDS)['roster'];
-}
-
-const STYLE = html`<style>${LEVEL_STYLE}
-  h1 { margin-bottom: 0.3rem; }
-  p { margin: 0.4rem 0; }
-  h2 + p, .legend { break-after: avoid; }
-  .figures { display: flex; flex-wrap: wrap; gap: 0.6rem; margin: 1.2rem 0; }
-  .figures div { flex: 1 1 7rem; padding: 0.6rem 0.8rem; border: 1px solid #dde1e7; border-radius: 4px; }
-  .figures b { display: block; font-size: 1.5rem; line-height: 1.2; }
-  .caution { max-width: none; padding: 0.4rem 0.8rem; border-left: 4px solid #f08c3c; background: #fff7ec; color: #1c2430; }
-  .list { width: 100%; margin: 0.6rem 0; font-size: 0.9em; }
-  .list td, .list th { vertical-align: top; }
-  .list td:first-child, figcaption { overflow-wrap: anywhere; min-width: 4rem; }
-  .whole { white-space: nowrap; }
-  .badge { padding: 0 0.4rem; border-radius: 3px; white-space: nowrap; }
-  .notes { max-width: 48rem; padding-left: 1.2rem; color: #454f5e; }
-  @page { margin: 14mm; }
-  @media print { html { font-size: 12px; } body { max-width: none; padding: 0; } .map { break-inside: avoid; } }</style>`;
-
-type Column<Row> = readonly [title: string, cell: (row: Row) => Html | string, kind?: 'number' | 'whole'];
-
-function list<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): Html {
-  const titles = columns.map(([title, , kind = '']) => html`<th class="${kind}">${title}</th>`);
-  const lines = rows.map(
-    (row) => html`<tr>${columns.map(([, cell, kind = '']) => html`<td class="${kind}">${cell(row)}</td>`)}</tr>\n`,
-  );
-  return html`<table class="list"><thead><tr>${titles}</tr></thead><tbody>${lines}</tbody></table>`;
 }
 
 const whole = (value: number | null): string => (value === null ? '-' : Math.round(value).toLocaleString('en-GB'));
@@ -102,7 +76,7 @@ ${heatMap(shown, calendar, method)}`;
 
 function worstSection({ crew: { worstShifts }, local, words }: Context): Html {
   const columns: Column<(typeof worstShifts)[number]>[] = [
-    ['Operator', ({ operator }) => printable(operator)],
+    ['Operator', (shift) => printable(nameOf(shift))],
     ['When', (shift) => local.span(shift), 'whole'],
     ['Peak', ({ level, peakKss }) => html`<span class="badge ${level}">${fixed(peakKss)} ${level}</span>`],
     ['At', ({ peakTimeMs }) => local.clock(peakTimeMs)],
@@ -116,7 +90,7 @@ function worstSection({ crew: { worstShifts }, local, words }: Context): Html {
   return html`<h2>Worst ${words.shift}s</h2>${body}`;
 }
 
-function limitsSection({ crew: { findings, byRule, totals }, method: { hours }, local }: Context): Html {
+function limitsSection({ crew: { people, byRule }, method: { hours }, local }: Context): Html {
   if (!hours) return html`<h2>Hours limits</h2><p>Not checked. Give a roster and --rules NAME to check them.</p>`;
   const caveat = caveatOf(hours.rules);
   const sourceOf = (rule: HoursRule): string => {
@@ -133,24 +107,22 @@ function limitsSection({ crew: { findings, byRule, totals }, method: { hours }, 
     ],
     hours.rules.rules,
   );
-  const columns: Column<(typeof findings)[number]>[] = [
-    ['Operator', ({ operator }) => printable(operator)],
-    ['From', ({ atMs }) => local.full(atMs), 'whole'],
-    ['Finding', ({ message }) => message],
-  ];
-  const more =
-    (totals.limitsExceeded ?? 0) > findings.length
-      ? ` The first ${findings.length} of ${whole(totals.limitsExceeded)} findings are listed; the table that forecast prints has them all.`
-      : '';
+  const over = people.flatMap(({ person, limits }) =>
+    limits.length > 0 ? { label: nameAndIdOf(person), findings: limits } : [],
+  );
+  const found =
+    over.length > 0
+      ? `${counted(over.length, 'person is', 'people are')} over a configured limit, and all are listed.`
+      : 'No shift was found to exceed a configured limit.';
   return html`<h2>Hours limits</h2>
-<p>Checked against ${hours.rules.name}, on rostered hours only. ${findings.length > 0 ? more : 'No shift was found to exceed a configured limit.'} This is not a finding on the law.</p>
-${findings.length > 0 ? list(columns, findings) : ''}${rules}${caveat ? html`<p class="notes">* ${caveat}</p>` : ''}`;
+<p>Checked against ${hours.rules.name}, on rostered hours only. ${found} This is not a finding on the law.</p>
+${over.length > 0 ? findingsList(over, local) : ''}${rules}${caveat ? html`<p class="notes">* ${caveat}</p>` : ''}`;
 }
 
 function peopleSection({ crew, calendar, method, local, words }: Context): Html {
   const listed = mostAffected(crew.people, MOST_PEOPLE_LISTED);
   const columns: Column<PersonDigest>[] = [
-    ['Operator', ({ person }) => printable(person.operator)],
+    ['Operator', ({ person }) => printable(nameAndIdOf(person))],
     [`Hours ${words.during}`, ({ totals }) => whole(totals.dutyHours), 'number'],
     ['Hours at high or worse', ({ totals }) => fixed(totals.hoursHigh), 'number'],
     [`High ${words.shift}s`, ({ totals }) => `${totals.shiftsHigh} of ${totals.shifts}`, 'number'],
@@ -199,7 +171,7 @@ function notesSection({ people, method }: Context): Html {
 </ul>`;
 }
 
-/** A page that needs no other file. Its size is bounded, however many people and days it covers. */
+/** A page that needs no other file. Only its list of exceeded limits grows with the people and days that it covers. */
 export function forecastReport(request: ReportRequest): string {
   const { people, method, period } = request;
   const local = new LocalTime(method.timezone);
@@ -207,5 +179,5 @@ export function forecastReport(request: ReportRequest): string {
   const words = people.some(({ roster }) => roster) ? WORDS.roster : WORDS.sleepLog;
   const context = { ...request, crew: digestCrew(people, method, period, calendar), calendar, local, words };
   const sections = [summary, crewSection, worstSection, limitsSection, peopleSection, notesSection];
-  return page('Fatigue forecast', [STYLE, sections.map((section) => section(context))]);
+  return page('Fatigue forecast', [PLANNING_STYLE, sections.map((section) => section(context))]);
 }

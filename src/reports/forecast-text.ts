@@ -4,7 +4,7 @@ import type { HoursFinding } from '../models/hours/check-hours.js';
 import { SCHEDULE_MODELS } from '../models/schedule/catalogue.js';
 import { type ForecastRow, forecastRows } from '../roster/planning/forecast.js';
 import { limitsExceeded, ruleIdsByStep } from '../roster/planning/limits.js';
-import type { Method, Person } from '../roster/planning/person.js';
+import { type Method, nameAndIdOf, type Person } from '../roster/planning/person.js';
 import { LocalTime } from './local-time.js';
 import { findingLine } from './what-if-text.js';
 
@@ -94,9 +94,9 @@ function table(timesMs: readonly number[], { timezone, model, hours }: Method): 
   };
   return {
     header: `KSS runs from 1 (alert) to 9 (fighting sleep). Model: ${model}${hasOwnScale ? ` (score: ${unit})` : ''}. Times are in ${timezone}.\n${hours ? `Hours limits: ${printable(hours.rules.name)}.\n` : ''}`,
-    partOf({ operator }, limits) {
+    partOf(person, limits) {
       const findings = limits.map((finding) => `${findingLine(finding, local)}\n`);
-      return { heading: `\n${printable(operator)}\n${findings.join('')}${titles}`, line };
+      return { heading: `\n${printable(nameAndIdOf(person))}\n${findings.join('')}${titles}`, line };
     },
   };
 }

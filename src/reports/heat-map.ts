@@ -1,7 +1,7 @@
 import { fixed, printable } from '../files/text.js';
 import { formatLocal } from '../files/time-text.js';
 import type { Interval } from '../models/time.js';
-import { type Method, rosterDoubts } from '../roster/planning/person.js';
+import { type Method, nameOf, rosterDoubts } from '../roster/planning/person.js';
 import type { Calendar } from './calendar.js';
 import type { Cell, PersonDigest } from './crew-digest.js';
 import { type Html, html } from './html.js';
@@ -51,7 +51,7 @@ export function heatMap(people: readonly PersonDigest[], calendar: Calendar, { t
     const columns = calendar.columns.slice(first, first + across);
     const rows = people.map(
       (digest) =>
-        html`<tr><th scope="row">${printable(digest.person.operator)}</th>${columns.map((column, index) => cellOf(digest, digest.cells[first + index], column))}</tr>\n`,
+        html`<tr><th scope="row">${printable(nameOf(digest.person))}</th>${columns.map((column, index) => cellOf(digest, digest.cells[first + index], column))}</tr>\n`,
     );
     return html`<table class="map" style="width: ${Math.min(100, 40 + 5 * columns.length)}%">${headings(columns, timezone, calendar.daysPerColumn === 1)}<tbody>${rows}</tbody></table>`;
   });

@@ -4,7 +4,7 @@ import { formatLocal } from '../files/time-text.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../models/time.js';
 import { hoursOf, within } from '../roster/planning/assess.js';
 import { type ForecastRow, rowOf } from '../roster/planning/forecast.js';
-import { type Method, type Person, predictFor } from '../roster/planning/person.js';
+import { type Method, nameOf, type Person, predictFor } from '../roster/planning/person.js';
 import { type Axis, type Band, DUTY_COLOUR, drawChart, type Line, SLEEP_COLOUR } from './chart.js';
 import type { Html } from './html.js';
 import type { LocalTime } from './local-time.js';
@@ -83,7 +83,7 @@ export function personChart(person: Person, method: Method, window: Interval, lo
   ];
   const day = (timeMs: number): string => formatLocal(timeMs, local.timezone, 'd LLL yyyy');
   return drawChart({
-    title: `${printable(person.operator)}, ${[...new Set([day(window.startMs), day(window.endMs - 1)])].join(' to ')}`,
+    title: `${printable(nameOf(person))}, ${[...new Set([day(window.startMs), day(window.endMs - 1)])].join(' to ')}`,
     x: timeAxis(window, local),
     y: KSS_AXIS,
     bands: bands.filter(({ spans }) => spans.length > 0),

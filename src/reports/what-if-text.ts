@@ -1,16 +1,26 @@
 import { type Column, fixed, jsonText, printable, signed, textTable } from '../files/text.js';
 import { formatUtc } from '../files/time-text.js';
+import { Directory } from '../models/directory.js';
 import type { HoursFinding } from '../models/hours/check-hours.js';
 import type { Interval } from '../models/time.js';
 import type { Advice, NapAdvice } from '../roster/planning/advise.js';
-import type { Totals } from '../roster/planning/assess.js';
-import type { Comparison, Difference } from '../roster/planning/compare.js';
-import { type Candidate, type CoverRanking, NEXT_DAYS, SHORT_REST_HOURS } from '../roster/planning/cover.js';
+import type { Comparison } from '../roster/planning/compare.js';
+import type { StaffingDifference } from '../roster/planning/compare-staffing.js';
+import {
+  type Candidate,
+  type CoverRanking,
+  type CoverRequest,
+  NEXT_DAYS,
+  SHORT_REST_HOURS,
+} from '../roster/planning/cover.js';
 import { ruleIdsOf } from '../roster/planning/limits.js';
-import type { Method } from '../roster/planning/person.js';
+import { type Method, nameAndIdOf } from '../roster/planning/person.js';
+import { type ComparisonRow, comparisonTables, labelOf, unstaffedText } from './comparison-tables.js';
 import { LocalTime } from './local-time.js';
+import { someSpans } from './some-spans.js';
 
 const FINDINGS_LISTED = 20;
+const GAPS_LISTED = 1;
 const NO_RULES = 'Hours limits were not checked. Add --rules NAME to check them.\n';
 
 /** Every `somethingMs` in a result is a moment, and becomes `something` in UTC. */
@@ -27,7 +37,7 @@ function withUtcTimes(value: unknown): unknown {
 export const jsonLines = (results: readonly object[]): string[] =>
   results.map((result) => `${jsonText(withUtcTimes(result))}\n`);
 
-const basisOf = ({ model, timezone, levels }: Method): string =>
+export const basisOf = ({ model, timezone, levels }: Method): string =>
   `Model: ${model}. High is KSS ${levels.high} or more. Times are in ${timezone}.`;
 
 export const findingLine = (finding: HoursFinding, local: LocalTime): string =>
@@ -48,28 +58,37 @@ function findingsText(
   return `\n${title}, under ${printable(method.hours.rules.name)}:${all.length > 0 ? '' : ' none found'}\n${lines.join('')}${rest}`;
 }
 
-export function comparisonText({ people, overall }: Comparison, method: Method, period: Interval): string {
-  type Row = Difference & { readonly operator: string };
-  const rows: Row[] = [...people, { operator: 'Everyone', ...overall }];
-  const common = overall.doubts.filter((doubt) => people.every(({ doubts }) => doubts.includes(doubt)));
-  const figure = (title: string, key: keyof Totals, decimals: number): Column<Row>[] => [
-    { title, numeric: true, cell: (row) => `${fixed(row.before[key], decimals)} → ${fixed(row.after[key], decimals)}` },
-    { title: '', cell: ({ change }) => (change[key] ? `(${signed(change[key], decimals)})` : '') },
+export function comparisonText(comparison: Comparison, method: Method, period: Interval): string {
+  const { people, crews, staffing } = comparison;
+  const { rows, figures, cautions, noteOn } = comparisonTables(comparison, method);
+  const table = (title: string, lines: readonly ComparisonRow[]): string =>
+    textTable<ComparisonRow>(
+      [
+        { title, cell: ({ label }) => label },
+        ...figures.flatMap(({ title, both, change }) => [
+          { title, numeric: true, cell: both },
+          { title: '', cell: change },
+        ]),
+        { title: '', cell: noteOn },
+      ],
+      lines,
+    );
+  const local = new LocalTime(method.timezone);
+  const empty: Column<StaffingDifference>[] = [
+    { title: 'Unstaffed', cell: ({ name }) => name },
+    { title: 'Hours', numeric: true, cell: unstaffedText },
+    { title: 'Newly empty', cell: ({ gapsAdded }) => someSpans(gapsAdded, local, GAPS_LISTED) },
   ];
-  const columns: Column<Row>[] = [
-    { title: 'Operator', cell: ({ operator }) => operator },
-    ...figure('Duty h', 'dutyHours', 0),
-    ...figure('High h', 'hoursHigh', 1),
-    ...figure('High shifts', 'shiftsHigh', 0),
-    ...figure('Peak KSS', 'peakKss', 1),
-    ...(method.hours ? figure('Over a limit', 'limitsExceeded', 0) : []),
-    { title: '', cell: ({ doubts }) => doubts.filter((doubt) => !common.includes(doubt)).join('; ') },
-  ];
-  const added = people.map(({ operator, limitsAdded }) => [operator, limitsAdded] as const);
-  return `Before → after (change), ${new LocalTime(method.timezone).span(period)}
-${basisOf(method)}
-${common.length > 0 ? `Uncertain for part of the period: ${common.join('; ')}.\n` : ''}
-${textTable(columns, rows)}${findingsText('Limits exceeded only after the change, or by another amount', added, method)}`;
+  const added = people.map((person) => [labelOf(person), person.limitsAdded] as const);
+  return [
+    `Before → after (change), ${local.span(period)}\n${basisOf(method)}\n${cautions.map((line) => `${line}\n`).join('')}`,
+    staffing.length > 0 && textTable(empty, staffing),
+    crews.length > 0 && table('Crew', rows.crews),
+    table('Operator', [...rows.people, rows.everyone]) +
+      findingsText('Limits exceeded only after the change, or by another amount', added, method),
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function notesOn({ limits, shortRest, shift, nextDaysKnown }: Candidate): string {
@@ -83,9 +102,9 @@ function notesOn({ limits, shortRest, shift, nextDaysKnown }: Candidate): string
     .join('; ');
 }
 
-const COVER_COLUMNS: Column<Candidate>[] = [
+const coverColumns = (label: (operator: string) => string): Column<Candidate>[] => [
   { title: 'Rank', numeric: true, cell: ({ rank }) => `${rank}` },
-  { title: 'Operator', cell: ({ operator }) => operator },
+  { title: 'Operator', cell: ({ operator }) => label(operator) },
   { title: 'Peak KSS', numeric: true, cell: ({ shift }) => fixed(shift.peakKss) },
   { title: 'Level', cell: ({ shift }) => shift.level },
   { title: 'High h', numeric: true, cell: ({ shift }) => fixed(shift.hoursHigh) },
@@ -96,25 +115,37 @@ const COVER_COLUMNS: Column<Candidate>[] = [
   { title: 'Notes', cell: notesOn },
 ];
 
-export function coverText({ ranked, unranked }: CoverRanking, method: Method, shift: Interval): string {
+function qualificationNote(ranked: readonly Candidate[], { console }: CoverRequest, { person }: Directory): string {
+  if (console === undefined) return 'Nobody was left out as unqualified. Add --console ID to check that.\n';
+  const unknown = ranked.filter(({ operator }) => person(operator).consoles === undefined).length;
+  return unknown > 0 ? `No consoles are listed for ${unknown} of them, so check that they are qualified.\n` : '';
+}
+
+export function coverText(
+  { ranked, unranked }: CoverRanking,
+  method: Method,
+  shift: CoverRequest,
+  directory = new Directory(),
+): string {
+  const label = (operator: string): string => nameAndIdOf({ operator, details: directory.person(operator) });
+  const place = shift.console === undefined ? '' : ` at ${printable(directory.console(shift.console).name)}`;
   const reasons: Column<CoverRanking['unranked'][number]>[] = [
-    { title: 'Not ranked', cell: ({ operator }) => operator },
+    { title: 'Not ranked', cell: ({ operator }) => label(operator) },
     { title: 'Why', cell: ({ reason }) => reason },
   ];
   const firstOfEach = (findings: readonly HoursFinding[]): HoursFinding[] =>
     findings.filter((finding) => finding === findings.find(({ ruleId }) => ruleId === finding.ruleId));
-  const limits = ranked.map(({ operator, limits }) => [operator, firstOfEach(limits)] as const);
-  const ranking = `${textTable(COVER_COLUMNS, ranked)}
+  const limits = ranked.map(({ operator, limits }) => [label(operator), firstOfEach(limits)] as const);
+  const ranking = `${textTable(coverColumns(label), ranked)}
 "Next shifts" is the largest rise in KSS during one of their own shifts in the next ${NEXT_DAYS} days.
-Leave and sickness count as days off here, and skills are not known: check who is free and qualified.
-${findingsText('When taking it would first exceed each limit', limits, method)}`;
-  return `Cover for ${new LocalTime(method.timezone).span(shift)}
+${qualificationNote(ranked, shift, directory)}${findingsText('When taking it would first exceed each limit', limits, method)}`;
+  return `Cover for ${new LocalTime(method.timezone).span(shift)}${place}
 ${basisOf(method)}
 
 ${ranked.length > 0 ? ranking : 'Nobody can be ranked for it.\n'}${unranked.length > 0 ? `\n${textTable(reasons, unranked)}` : ''}`;
 }
 
-export function adviceText(advice: Advice, method: Method): string {
+export function adviceText(advice: Advice, method: Method, name = advice.operator): string {
   const { duty, nap, shortNap, caffeine } = advice;
   const local = new LocalTime(method.timezone);
   const napLine = (one: NapAdvice): string =>
@@ -138,7 +169,7 @@ export function adviceText(advice: Advice, method: Method): string {
       `${local.full(advice.nextSleepMs)}${caffeine ? `, with about ${caffeine.leftAtBedtimeMg} mg of caffeine left` : ''}`,
     ],
   ].filter((line) => Array.isArray(line));
-  return `${printable(advice.operator)}, on duty ${local.span(duty)}
+  return `${printable(name)}, on duty ${local.span(duty)}
 ${basisOf(method)}
 
 ${lines.map(([label = '', text]) => `${label.padEnd(13)}${text}\n`).join('')}

@@ -1,26 +1,11 @@
 import { type KnownIds, operatorsIn } from '../config/known-ids.js';
-import { consoleKey, looseConsoleKey, type Speller, speller } from '../models/names.js';
+import { consoleSpeller, speller } from '../models/names.js';
 import type { Roster } from './roster.js';
-
-/** Also reads `Desk 1` as `desk-1`, and a console's name as its id, unless two known consoles could be meant. */
-export function consoleSpeller({ consoles = [] }: KnownIds): Speller {
-  const byCase = speller(
-    consoles.flatMap(({ id }) => id ?? []),
-    consoleKey,
-  );
-  const [byId, byName] = (['id', 'name'] as const).map((field) => {
-    const ids = new Map<string, string | undefined>();
-    for (const { id, [field]: text } of consoles)
-      if (text) ids.set(looseConsoleKey(text), ids.has(looseConsoleKey(text)) ? undefined : id);
-    return ids;
-  });
-  return (text) => (byId?.has(looseConsoleKey(text)) ? byId : byName)?.get(looseConsoleKey(text)) ?? byCase(text);
-}
 
 /** Files are kept by different people, and `OP-17` in one is `op-17` in another. The config's spelling wins. */
 export function respellRoster(roster: Roster, config: KnownIds, earlier: readonly string[] = []): Roster {
   const operatorId = speller([...operatorsIn(config), ...earlier]);
-  const consoleId = consoleSpeller(config);
+  const consoleId = consoleSpeller(config.consoles);
   const shifts = roster.shifts.map((shift) => {
     const [operator, console] = [operatorId(shift.operator), shift.console && consoleId(shift.console)];
     return operator === shift.operator && console === shift.console ? shift : { ...shift, operator, console };
@@ -33,7 +18,6 @@ export function respellRoster(roster: Roster, config: KnownIds, earlier: readonl
     people: roster.people?.map((person) => ({
       ...person,
       id: operatorId(person.id),
-      consoles: person.consoles?.map(consoleId),
     })),
     operators: roster.operators.map(operatorId),
     newcomers: roster.newcomers?.map(operatorId),

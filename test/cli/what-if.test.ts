@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { checkSetup } from '../../src/cli/check/check-setup.js';
 import { jsonLines, midwatch } from '../support/cli.js';
 import { scratchFolder } from '../support/folders.js';
 
@@ -108,5 +109,84 @@ describe('midwatch forecast with rules', () => {
     const result = await midwatch(['forecast', '--roster', now, ...ZONE, ...NIGHT, '--report', now]);
     expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('.html') });
     expect(readFileSync(now, 'utf8')).toBe(NOW);
+  });
+});
+
+describe('a site with names, crews and consoles', () => {
+  const grid = (
+    nights: string,
+  ) => `operator,name,crew,consoles,leaving date,console,${[4, 5, 6, 7, 8, 9].map((day) => `2099-01-0${day}`)}
+1,Ann,A,,,Desk 1,D,D,D,D,D,D
+2,Bo <b>,B,,,Desk 1,${nights}
+3,Cy,B,desk-2,,,off,off,off,off,off,off
+4,Di,C,,2099-01-06,,off,off,off,off,off,off
+5,Ed,C,Coker,,,off,off,off,off,off,off
+6,Flo,C,,,,off,off,off,sick,off,off
+7,Gil,C,,,,off,off,off,off,leave,off
+`;
+  const site = () => {
+    const folder = scratchFolder({
+      'now.csv': grid('N,N,N,N,N,N'),
+      'gaps.csv': grid('N,off,N,off,N,N'),
+      'site.yaml': `site: { id: plant, timezone: UTC }
+roster: { file: now.csv, codes: { D: 06:00-18:00, N: 18:00-06:00 } }
+consoles: [{ id: desk-1, name: Coker }]`,
+    });
+    return (name: string) => join(folder, name);
+  };
+
+  it('ranks only those who can come, and says why of the others', async () => {
+    const shift = ['--from', '2099-01-08T00:00', '--to', '2099-01-08T06:00'];
+    const { table, rows } = await inBothFormats(['cover', '-c', site()('site.yaml'), '--for', '2', ...shift]);
+    expect(table).toMatch(/^Cover for .* at Coker$.* 1 {2}Ed \(5\)/ms);
+    expect(rows.map(({ name, rank, reason }) => [name, rank ?? reason])).toEqual([
+      ['Ed', 1],
+      ['Ann', 2],
+      ['Bo <b>', 'it is their own shift'],
+      ['Cy', 'not qualified for this console'],
+      ['Di', 'their last day is 2099-01-06'],
+      ['Flo', 'off sick'],
+      ['Gil', 'on leave'],
+    ]);
+  });
+
+  it('gives no credit for nights that are left empty', async () => {
+    const path = site();
+    const args = ['compare', path('now.csv'), path('gaps.csv'), '-c', path('site.yaml')];
+    args.push('--from', '2099-01-04', '--to', '2099-01-10');
+    const [text, json] = await Promise.all([
+      midwatch([...args, '--report', path('report.html')]),
+      midwatch([...args, '--format', 'json']),
+    ]);
+    const { before, after, ...everyone } = jsonLines(json.stdout).at(-1);
+    expect(after.hoursHigh).toBeLessThan(before.hoursHigh);
+    expect(everyone).toMatchObject({
+      isLikeForLike: false,
+      change: { dutyHours: -24, hoursHigh: null },
+      crews: [{ crew: 'A' }, { crew: 'B', change: { shifts: -2, hoursHigh: null } }, { crew: 'C' }],
+      staffing: [
+        {
+          console: 'desk-1',
+          unstaffedHours: { before: 0, after: 24 },
+          gapsAdded: [{ start: '2099-01-05T18:00:00Z' }, {}],
+        },
+      ],
+    });
+    expect(text.stdout).toMatch(/^Not like for like.*^Coker +0.0 → 24.0/ms);
+    expect(readFileSync(path('report.html'), 'utf8')).toMatch(
+      /Not like for like.*2099-01-07 18:00 to 06:00.*Bo &#60;b&#62; \(2\)/s,
+    );
+  });
+
+  it('is told by check when a console is empty, or given to someone who should not have it', async () => {
+    const path = site();
+    writeFileSync(path('now.csv'), grid('N,off,N,off,N,N').replace('Ann,A,,', 'Ann,A,desk-2,'));
+    const { warnings } = await checkSetup(path('site.yaml'), Date.parse('2099-01-06T00:00Z'));
+    expect(warnings.map(({ message }) => message)).toEqual([
+      expect.stringMatching(
+        /"desk-1" is unstaffed 2 times .* 18 h in all: .*01-06 00:00 to 06:00; .*01-07 18:00 to 06:00/,
+      ),
+      expect.stringMatching(/"1" is rostered on .*01-06 06:00 at "desk-1", which is not among their consoles/),
+    ]);
   });
 });

@@ -147,7 +147,15 @@ describe('planning', () => {
 
   it('compares each person, and then everyone', async () => {
     const { rows } = await runAsJson('compare');
-    expect(Object.keys(rows[0]).sort()).toEqual(['after', 'before', 'change', 'doubts', 'limitsAdded', 'operator']);
+    expect(Object.keys(rows[0]).sort()).toEqual([
+      'after',
+      'before',
+      'change',
+      'doubts',
+      'limitsAdded',
+      'name',
+      'operator',
+    ]);
     expect(rows.map(({ operator }) => operator)).toEqual(['op-17', 'op-18', 'op-19', 'op-20', null]);
   });
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { Directory } from '../../src/models/directory.js';
 import { Calendar } from '../../src/reports/calendar.js';
 import { forecastReport } from '../../src/reports/forecast-report.js';
 import { LocalTime } from '../../src/reports/local-time.js';
@@ -62,4 +63,17 @@ describe('Calendar', () => {
   it('cuts a year into weeks', () => {
     expect(new Calendar(days(0, 365), new LocalTime('UTC')).columns).toHaveLength(53);
   });
+});
+
+it('lists everyone who is over a limit, by name, with each shift once', () => {
+  const lines = Object.fromEntries(Array.from({ length: 45 }, (_, index) => [`op-${index}`, 'DDDDDDD--']));
+  const directory = new Directory([{ operators: [{ id: 'op-44', name: 'Zed <i>' }] }]);
+  const page = reportOn(crewOf(lines, { directory }), days(0, 9), WITH_RULES);
+  const rows = /<div class="findings">.*?<\/div>/s.exec(page)[0].match(/<tr><td.*/g);
+  expect(rows).toHaveLength(45);
+  expect(rows.at(-1)).toMatch(/Zed &#60;i&#62; \(op-44\).*84 h in 7 days/);
+  expect(rows.at(-1).match(/(?<=<span>).*?(?=<)/g)).toEqual([
+    'Sat 2027-01-09 06:00 (72 h)',
+    'Sun 2027-01-10 06:00 (84 h)',
+  ]);
 });

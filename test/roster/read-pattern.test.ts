@@ -10,10 +10,12 @@ const pattern = (rows: string[], span = JANUARY) => readFile(saved(lines(...rows
 
 describe('a pattern', () => {
   it.each(Object.keys(NAMED_PATTERNS))('%s staffs every hour once, at 42 h a week', async (name) => {
-    const { shifts } = await pattern([`pattern: ${name}`, 'start: 2027-04-05', 'until: 2027-07-25', CODES, FOUR_CREWS]);
-    expect(shifts).toHaveLength(2 * 112);
+    const [hours, codes] =
+      name === 'continental' ? [8, 'codes: { E: 06:00-14:00, L: 14:00-22:00, N: 22:00-06:00 }'] : [12, CODES];
+    const { shifts } = await pattern([`pattern: ${name}`, 'start: 2027-04-05', 'until: 2027-07-25', codes, FOUR_CREWS]);
+    expect(shifts).toHaveLength((24 / hours) * 112);
     expect(shifts.slice(1).map(({ startMs }) => startMs)).toEqual(shifts.slice(0, -1).map(({ endMs }) => endMs));
-    expect((shifts.filter(({ operator }) => operator === 'b').length * 12) / 16).toBe(42);
+    expect((shifts.filter(({ operator }) => operator === 'b').length * hours) / 16).toBe(42);
   });
 
   it('gives the DuPont cycle with its overrides, and no end', async () => {

@@ -22,6 +22,7 @@ import { readModelFile } from '../../site/learning/model-file.js';
 import { openAccounts } from '../../store/accounts/accounts.js';
 import { checkSdpFiles } from './check-sdp.js';
 import { rosterReading, sleepReading } from './readings.js';
+import { staffingDoubts } from './staffing-doubts.js';
 
 const PATTERN_SPAN_MS = 35 * MS_PER_DAY;
 
@@ -94,9 +95,14 @@ export async function checkSetup(
     if (audio?.type === 'url') await attempt(['consoles', index, 'audio'], () => readCredentials(audio));
   }
   problems.push(...(await checkSdpFiles(consoles, onRead)).map((finding) => yaml.locate(finding)));
-  const doubts = roster
-    ? [...rosterDoubts(respellRoster(roster, sound), sound, timezone, nowMs)].map((finding) => yaml.locate(finding))
-    : [...unstaffed(sound)].map((finding) => yaml.locate(finding));
+  const respelt = roster && respellRoster(roster, sound);
+  const findings = respelt
+    ? [
+        ...rosterDoubts(respelt, sound, timezone, nowMs),
+        ...staffingDoubts(respelt, sound, timezone, { startMs: nowMs, endMs: span.endMs }),
+      ]
+    : [...unstaffed(sound)];
+  const doubts = findings.map((finding) => yaml.locate(finding));
   const caveat = policy && caveatOf(policy.rules);
   if (caveat) doubts.push(yaml.locate({ path: ['hours', 'rules'], message: caveat }));
   // Warnings, as the agent may know these people from earlier rosters. Where it does not, it raises a fault.
@@ -166,11 +172,5 @@ function* rosterDoubts(
   if (unplaced && roster.shifts.some(({ console }) => console !== undefined)) {
     const shift = `${unplaced.operator}'s shift at ${formatLocal(unplaced.startMs, timezone)}`;
     yield { path: ['roster'], message: `${shift} names no console, though others do. It shows only after a sign-in.` };
-  }
-  const placed = [...new Set(roster.shifts.flatMap((shift) => shift.console ?? []))];
-  for (const [index, { id, operator }] of consoles.entries()) {
-    if (id !== undefined && operator === undefined && placed.length > 0 && !placed.includes(id)) {
-      yield { path: ['consoles', index, 'id'], message: `the roster puts nobody at "${id}". ${suggest(id, placed)}` };
-    }
   }
 }

@@ -11,6 +11,7 @@ import { describeLookAlikes, lookAlikes } from '../../models/look-alikes.js';
 import { type Names, speller } from '../../models/names.js';
 import { type Interval, MS_PER_DAY, overlaps } from '../../models/time.js';
 import { LocalTime } from '../../reports/local-time.js';
+import { directoryOf } from '../../roster/directory-of.js';
 import { type Method, type Person, peopleOf } from '../../roster/planning/person.js';
 import { readCaffeineLog } from '../../roster/read-caffeine-log.js';
 import { readRoster } from '../../roster/read-roster.js';
@@ -44,9 +45,10 @@ export class Inputs {
 
   private constructor(
     private readonly options: PlanningOptions,
-    private readonly settings: Settings,
+    readonly settings: Settings,
     site: Pick<Method, 'timezone' | 'hours'>,
     private readonly entries: readonly PersonEntry[],
+    readonly config?: Config,
   ) {
     this.method = { ...site, model: settings.schedule.model, levels: settings.levels };
     this.local = new LocalTime(site.timezone);
@@ -69,7 +71,7 @@ export class Inputs {
     const policy = await hoursPolicyOf(options, timezone, config);
     const hasSiteRules = (options.rules ?? config?.hours?.rules) === config?.hours?.rules;
     const hours = policy && hasSiteRules ? withDeviations(policy, entries) : policy;
-    return new Inputs(options, withFlags(config ?? DEFAULT_SETTINGS, options), { timezone, hours }, entries);
+    return new Inputs(options, withFlags(config ?? DEFAULT_SETTINGS, options), { timezone, hours }, entries, config);
   }
 
   time(flag: 'from' | 'to'): number {
@@ -111,7 +113,7 @@ export class Inputs {
         span: { startMs: startMs - HISTORY_MS, endMs: endMs + LOOK_AHEAD_MS },
       },
     );
-    const roster = respellRoster(read, {}, this.spellings);
+    const roster = respellRoster(read, { consoles: this.settings.consoles }, this.spellings);
     this.spellings = this.spellings.concat(roster.operators);
     this.refuseLookAlikes([]);
     for (const warning of roster.warnings) warn(formatProblem(warning));
@@ -168,6 +170,7 @@ export class Inputs {
       sleepLog,
       caffeineLog,
       operators: alsoKnown,
+      directory: directoryOf(settings, roster),
       profileOf: (operator) => sleepProfileOf(settings as Config, operator),
     });
     this.refuseLookAlikes(sleepLog?.keys() ?? []);

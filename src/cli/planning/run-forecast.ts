@@ -1,6 +1,5 @@
-import { access, constants, writeFile } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
-import { fileErrorCause, InputError } from '../../errors.js';
+import { basename } from 'node:path';
+import { InputError } from '../../errors.js';
 import { counted } from '../../files/text.js';
 import { parseDurationMs } from '../../files/time-text.js';
 import { forecastReport } from '../../reports/forecast-report.js';
@@ -11,6 +10,7 @@ import { Inputs } from './inputs.js';
 import type { PlanningOptions } from './options.js';
 import { warn, writeOut } from './output.js';
 import { flagValue } from './settings.js';
+import { writeReport } from './write-report.js';
 
 /** A year for a thousand people at five-minute steps fits. */
 const MOST_ROWS = 120_000_000;
@@ -55,15 +55,4 @@ export async function runForecast(options: ForecastOptions, { printsRows }: { pr
     await writeReport(options.report, () => forecastReport({ people, method, period, sources, cautions }));
   }
   if (printsRows) await writeOut(forecastText(people, method, timesMs, options.format));
-}
-
-/** Checks the name first: a long report takes a while, and a slip must not overwrite the roster. */
-async function writeReport(file: string, draw: () => string): Promise<void> {
-  if (!/\.html?$/i.test(file)) throw new InputError('--report: give a name that ends in .html.');
-  const refuse = (error: unknown): never => {
-    throw new InputError(`The report could not be written to ${file}: ${fileErrorCause(error)}.`);
-  };
-  await access(dirname(file), constants.W_OK).catch(refuse);
-  await writeFile(file, draw()).catch(refuse);
-  console.error(`Wrote ${file}`);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addPlanningOptions, formatOption, rosterOption, rulesOptions } from './options.js';
+import type { CoverOptions } from './run-cover.js';
 import type { WhatIfOptions } from './run-what-if.js';
 
 const load = (): Promise<typeof import('./run-what-if.js')> => import('./run-what-if.js');
@@ -14,6 +15,7 @@ export function addWhatIfCommands(program: Command): void {
     .argument('<after>', 'the roster as it might be')
     .option('--from <time>', 'the start of the period')
     .option('--to <time>', 'its end')
+    .option('--report <file.html>', 'also write a page that prints')
     .addOption(formatOption('json'));
   addPlanningOptions(rulesOptions(compare))
     .addHelpText('after', example('compare now.csv proposed.csv --from 2027-01-04 --to 2027-02-01'))
@@ -27,10 +29,12 @@ export function addWhatIfCommands(program: Command): void {
     .addOption(rosterOption())
     .option('--from <time>', 'the start of the shift')
     .option('--to <time>', 'its end')
+    .option('--for <id>', 'whose shift it was; they are not ranked')
+    .option('--console <id>', "rank only those qualified for it (default: that of --for's shift, or of the open shift)")
     .addOption(formatOption('json'));
   addPlanningOptions(rulesOptions(cover))
     .addHelpText('after', example('cover --roster roster.csv --from 2027-01-12T18:00 --to 2027-01-13T06:00'))
-    .action(async (options: WhatIfOptions) => (await load()).runCover(options));
+    .action(async (options: CoverOptions) => (await import('./run-cover.js')).runCover(options));
 
   const advise = program
     .command('advise')

@@ -1,15 +1,17 @@
+import type { Listing } from '../../models/directory.js';
 import type { HoursFinding } from '../../models/hours/check-hours.js';
 import { byName } from '../../models/names.js';
 import { round } from '../../models/rounding.js';
 import type { Interval } from '../../models/time.js';
 import { addTotals, assessPeriod, type Totals } from './assess.js';
+import { compareStaffing, type StaffingDifference } from './compare-staffing.js';
 import { limitsAdded } from './limits.js';
-import { type Method, type Person, rosterDoubts } from './person.js';
+import { type Method, nameOf, type Person, rosterDoubts } from './person.js';
 
 export interface Difference {
   readonly before: Totals;
   readonly after: Totals;
-  /** After less before. Null where either is. */
+  /** After less before. Null where either is, and for a group's gain in fatigue that leaving a console empty may explain. */
   readonly change: { readonly [Key in keyof Totals]: number | null };
   /** Why a side may look better than it is. */
   readonly doubts: readonly string[];
@@ -17,12 +19,18 @@ export interface Difference {
 
 export interface PersonDifference extends Difference {
   readonly operator: string;
+  readonly name: string;
   /** Exceeded only after the change, or by another amount. */
   readonly limitsAdded: readonly HoursFinding[];
 }
 
 export interface Comparison {
   readonly people: readonly PersonDifference[];
+  /** Each side by its own crews. Empty where nobody has one. */
+  readonly crews: readonly (Difference & { readonly crew: string | null })[];
+  readonly staffing: readonly StaffingDifference[];
+  /** False when the second roster leaves a console empty for longer, so that it is no measure of the same work. */
+  readonly isLikeForLike: boolean;
   readonly overall: Difference;
 }
 
@@ -34,14 +42,32 @@ function differenceOf(before: Totals, after: Totals, doubts: readonly string[]):
   return { before, after, change: Object.fromEntries(change), doubts };
 }
 
+const FATIGUE_FIGURES = ['shiftsHigh', 'hoursHigh', 'peakKss', 'limitsExceeded'] as const;
+
+/** Nobody gets tired on a shift that nobody works. */
+function withoutGains(difference: Difference): Difference {
+  const gains = FATIGUE_FIGURES.filter((key) => (difference.change[key] ?? 0) < 0);
+  return {
+    ...difference,
+    change: { ...difference.change, ...Object.fromEntries(gains.map((key) => [key, null])) },
+    doubts: [...difference.doubts, MORE_UNSTAFFED],
+  };
+}
+
+export const MORE_UNSTAFFED = 'more time unstaffed (after)';
+
 const NOT_LISTED: Person['roster'] = { covers: () => false, doubtAbout: () => 'not in the roster' };
 
-/** What changes in `period` between two rosters. Someone whom only one of them names has no duty in the other. */
+/**
+ * What changes in `period` between two rosters. Someone whom only one of them names has no duty in the other.
+ * `site` may give consoles' names and leaving dates, as a config does.
+ */
 export function compareRosters(
   before: readonly Person[],
   after: readonly Person[],
   method: Method,
   period: Interval,
+  site: Listing = {},
 ): Comparison {
   const names = [...new Set([...before, ...after].map(({ operator }) => operator))].sort(byName);
   const lookUp = (crew: readonly Person[]): ((operator: string) => Person) => {
@@ -55,13 +81,30 @@ export function compareRosters(
     const doubts = sidedDoubts(rosterDoubts(was, period), rosterDoubts(is, period));
     return {
       operator,
+      name: [is, was].map(nameOf).find((name) => name !== operator) ?? operator,
       ...differenceOf(earlier.totals, later.totals, doubts),
       limitsAdded: limitsAdded(earlier.limits, later.limits),
     };
   });
-  const total = (side: 'before' | 'after'): Totals => addTotals(people.map((person) => person[side]));
-  const doubts = [...new Set(people.flatMap((person) => person.doubts))];
-  return { people, overall: differenceOf(total('before'), total('after'), doubts) };
+  const [first, second] = [before, after].map((crew) => crew[0]?.roster?.roster);
+  const staffing = first && second ? compareStaffing([first, second], site, method.timezone, period) : [];
+  const isLikeForLike = staffing.every(({ unstaffedHours }) => unstaffedHours.after <= unstaffedHours.before);
+
+  const group = (isIn: (person: Person) => boolean): Difference => {
+    const was = people.filter(({ operator }) => isIn(personBefore(operator)));
+    const is = people.filter(({ operator }) => isIn(personAfter(operator)));
+    const difference = differenceOf(
+      addTotals(was.map((person) => person.before)),
+      addTotals(is.map((person) => person.after)),
+      [...new Set([...was, ...is].flatMap((person) => person.doubts))],
+    );
+    return isLikeForLike ? difference : withoutGains(difference);
+  };
+  const crewNames = [...new Set([...before, ...after].flatMap(({ details }) => details?.crew ?? []))].sort(byName);
+  const crews = (crewNames.length > 0 ? [...crewNames, null] : [])
+    .map((crew) => ({ crew, ...group(({ details }) => (details?.crew ?? null) === crew) }))
+    .filter(({ crew, before, after }) => crew !== null || before.shifts + after.shifts > 0);
+  return { people, crews, staffing, isLikeForLike, overall: group(() => true) };
 }
 
 const sidedDoubts = (before: readonly string[], after: readonly string[]): string[] =>

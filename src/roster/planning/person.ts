@@ -38,7 +38,7 @@ export interface Person {
   readonly caffeine?: readonly LoggedDose[];
   readonly profile?: Partial<SleepProfile>;
   /** Says when `duties` is the whole story. Without it only reported sleep can be trusted. */
-  readonly roster?: Pick<RosterIndex, 'covers' | 'doubtAbout'>;
+  readonly roster?: Pick<RosterIndex, 'covers' | 'doubtAbout' | 'roster'>;
 }
 
 export interface Records {
@@ -57,6 +57,10 @@ const ALL_TIME: Interval = { startMs: -Infinity, endMs: Infinity };
 
 export const nameOf = ({ operator, details }: Pick<Person, 'operator' | 'details'>): string =>
   details?.name ?? operator;
+
+/** For lists, where two people may share a name and the id is what a flag takes. */
+export const nameAndIdOf = (person: Pick<Person, 'operator' | 'details'>): string =>
+  nameOf(person) === person.operator ? person.operator : `${nameOf(person)} (${person.operator})`;
 
 /** Everyone in the roster or the sleep log, in order of name. */
 export function peopleOf(records: Records): Person[] {

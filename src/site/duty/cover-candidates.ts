@@ -15,10 +15,6 @@ const ALL_TIME = { startMs: -Infinity, endMs: Infinity };
 const ASSUMED_SHIFT_MS = 12 * MS_PER_HOUR;
 const END_ASSUMED = 'at work now outside the roster, so their rest is assumed';
 
-export async function rosterReaching({ plan }: DutyParts, _shift: Interval): Promise<RosterIndex> {
-  return plan.roster;
-}
-
 /** A person as cover is ranked: with every agent's roster, the duty that any has seen, and any that is still going on. */
 export function candidateFor(
   parts: DutyParts,

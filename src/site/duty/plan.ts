@@ -3,6 +3,7 @@ import type { Config } from '../../config/schema.js';
 import { formatProblem, InputError, messageOf } from '../../errors.js';
 import { formatLocal } from '../../files/time-text.js';
 import type { Logger } from '../../log.js';
+import type { PersonEntry } from '../../messages/entries.js';
 import type { FaultList } from '../../messages/faults.js';
 import { sharedDetails } from '../../messages/shared-duty.js';
 import type { Directory } from '../../models/directory.js';
@@ -11,6 +12,7 @@ import { lookAlikes } from '../../models/look-alikes.js';
 import { isSamePerson, speller } from '../../models/names.js';
 import { RUN_IN_DAYS } from '../../models/schedule/predict.js';
 import { type Interval, MS_PER_DAY } from '../../models/time.js';
+import { joinAbsences } from '../../roster/absences.js';
 import { directoryOf } from '../../roster/directory-of.js';
 import { type HoursPolicy, loadHoursPolicy } from '../../roster/hours-rules/policy.js';
 import { readRoster } from '../../roster/read-roster.js';
@@ -26,6 +28,8 @@ import { checkIds, type IdCheck } from './id-check.js';
 /** Long enough for the models' run-in, for hours rules that average over four months, and for six months of logs. */
 export const HISTORY_MS = Math.max(RUN_IN_DAYS, 190) * MS_PER_DAY;
 const LOOK_AHEAD_MS = 35 * MS_PER_DAY;
+/** Enough to see what one more shift does to the shifts and the limits that follow it. */
+const ROOM_AFTER_MS = 21 * MS_PER_DAY;
 const WARN_BEFORE_END_MS = 3 * MS_PER_DAY;
 /** Monthly rosters may leave a day with nobody listed between them. */
 const LONGEST_JOIN_MS = MS_PER_DAY;
@@ -76,6 +80,18 @@ export class Plan {
   /** With the deviations that supervisors have recorded. */
   get hours(): HoursPolicy | undefined {
     return this.withEntries().hours;
+  }
+
+  /** `roster`, or a copy that goes further, where an endless pattern or calendar is not yet laid out well past `timeMs`. */
+  async rosterReaching(timeMs: number): Promise<RosterIndex> {
+    const { roster } = this.filed;
+    if (!roster || this.inFile?.coverage.endMs !== Infinity || timeMs + ROOM_AFTER_MS <= roster.coverage.endMs)
+      return this.roster;
+    const span = { startMs: timeMs, endMs: timeMs };
+    // A file that has just broken has its fault, and the days beyond stay unknown.
+    const later = await this.readRoster(span).catch(() => undefined);
+    if (later?.coverage.endMs !== Infinity) return this.roster;
+    return this.withChanges(new RosterIndex(extended(roster, later, widen(span).endMs)), this.entriesInForce());
   }
 
   /** Reads the files for a run over `span`. Throws their problems. */
@@ -186,19 +202,23 @@ export class Plan {
 
   private withEntries(): InForce {
     const { filed, configuredHours } = this;
-    const { config, records } = this.parts;
-    return this.lastInForce([filed, configuredHours, records.planRevision], () => {
-      const spell = speller([...operatorsIn(config), ...this.rosteredIds()]);
-      const entries = this.parts.entries.inForce().map((entry) => ({ ...entry, operator: spell(entry.operator) }));
+    return this.lastInForce([filed, configuredHours, this.parts.records.planRevision], () => {
+      const entries = this.entriesInForce();
       return {
-        roster: new ChangedRoster(
-          filed,
-          entries,
-          config.consoles.map(({ id }) => id),
-        ),
+        roster: this.withChanges(filed, entries),
         hours: configuredHours && withDeviations(configuredHours, entries),
       };
     });
+  }
+
+  private entriesInForce(): PersonEntry[] {
+    const spell = speller([...operatorsIn(this.parts.config), ...this.rosteredIds()]);
+    return this.parts.entries.inForce().map((entry) => ({ ...entry, operator: spell(entry.operator) }));
+  }
+
+  private withChanges(filed: RosterIndex, entries: readonly PersonEntry[]): ChangedRoster {
+    const consoles = this.parts.config.consoles.map(({ id }) => id);
+    return new ChangedRoster(filed, entries, consoles);
   }
 
   /** Also of those who were only in earlier files. */
@@ -286,6 +306,21 @@ function withHistory(read: Roster, earlier: Roster | undefined, span: Interval):
       startMs: joins ? Math.min(firstDayMs, earlier.coverage.startMs) : firstDayMs,
       endMs: read.coverage.endMs === Infinity ? kept.endMs : read.coverage.endMs,
     },
+  };
+}
+
+/** `roster` as far as it goes, and then `later`. */
+function extended(roster: Roster, later: Roster, endMs: number): Roster {
+  const joined = <Span extends Interval>(first: readonly Span[] = [], second: readonly Span[] = []): Span[] => [
+    ...first.filter(({ startMs }) => startMs < roster.coverage.endMs),
+    ...second.filter(({ startMs }) => startMs >= roster.coverage.endMs),
+  ];
+  return {
+    ...roster,
+    shifts: joined(roster.shifts, later.shifts),
+    openShifts: joined(roster.openShifts, later.openShifts),
+    absences: joinAbsences([...(roster.absences ?? []), ...(later.absences ?? [])]),
+    coverage: { ...roster.coverage, endMs },
   };
 }
 

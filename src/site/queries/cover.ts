@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Cover } from '../../messages/queries/answers.js';
 import { mergeCovers } from '../../messages/queries/merge.js';
 import { barTo, type CoverRequest, rankCover } from '../../roster/planning/cover.js';
-import { candidateFor, rosterReaching } from '../duty/cover-candidates.js';
+import { candidateFor } from '../duty/cover-candidates.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 
 /** `isAtConsole` says who is at one of this agent's consoles now. It pauses between people, so that estimates stay on time. */
@@ -25,7 +25,7 @@ export async function coverFor(
     console: asked.console,
     for: asked.for && plan.spelling(asked.for),
   };
-  const roster = await rosterReaching(parts, shift);
+  const roster = await plan.rosterReaching(shift.endMs);
   const covers: Cover[] = [];
   for (const operator of new Set([...(roster.roster?.operators ?? []), ...config.operators.map(({ id }) => id)])) {
     await setImmediate();

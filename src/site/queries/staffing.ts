@@ -3,8 +3,12 @@ import { type Interval, overlaps } from '../../models/time.js';
 import { staffingOf } from '../../roster/unstaffed.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 
-export function staffingIn({ config, plan }: Pick<DutyParts, 'config' | 'plan'>, range: Interval): SiteStaffing {
-  const { roster, directory } = plan;
+export async function staffingIn(
+  { config, plan }: Pick<DutyParts, 'config' | 'plan'>,
+  range: Interval,
+): Promise<SiteStaffing> {
+  const { directory } = plan;
+  const roster = await plan.rosterReaching(range.endMs);
   return {
     consoles: config.consoles.map((console) => {
       const { known, unstaffed } = staffingOf({ roster, directory, timezone: config.site.timezone }, console, range);
