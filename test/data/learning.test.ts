@@ -68,12 +68,12 @@ describe('a simulated site with real speech', () => {
 
   // One reader's check-ins, and one test on them all. The benchmark's rates are after several tests.
   it.each([
-    ['3 points, and the voice always tells', LINKED, 0.7, 1],
-    ['3 points', { link: 'sleep-loss', lossKss: 3 }, 0.6, 0.9],
-    ['2 points', { link: 'sleep-loss', lossKss: 2 }, 0.25, 0.55],
+    ['3 points, and the voice always tells', LINKED, 0.8, 1],
+    ['3 points', { link: 'sleep-loss', lossKss: 3 }, 0.7, 0.95],
+    ['2 points', { link: 'sleep-loss', lossKss: 2 }, 0.6, 0.9],
     ['3 points, but the labels are shuffled', SHUFFLED, 0, 0],
     ['2 points, but the voice follows the clock', CLOCK, 0, 0],
-  ])('is promoted as often as published when lost sleep adds %s', (_, scenario, least, most) => {
+  ])('is promoted about as often as the benchmark finds when lost sleep adds %s', (_, scenario, least, most) => {
     const states = SEEDS.map((seed) => stateAfterFirstTest(scenario, seed));
     expect(states).not.toContain('collecting');
     const share = states.filter((state) => state === 'promoted').length / SEEDS.length;

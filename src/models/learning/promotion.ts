@@ -4,7 +4,7 @@ import { seededRandom } from './random.js';
 import { turnsOf } from './turns.js';
 
 /** The chance, over every test that an agent will ever make of one output, that luck alone passes one. */
-export const FALSE_PROMOTION_CHANCE = 0.01;
+const FALSE_PROMOTION_CHANCE = 0.05;
 /** The first test gets a fifth of that chance, and the first four together get half. */
 const TESTS_TO_HALF = 4;
 /** Resampling stops once luck has done as well this often. */

@@ -1,6 +1,6 @@
 import { labelTrial } from '../../models/learning/classifier-trial.js';
 import { POINTS_PER_HOUR_AWAKE, speedPercent } from '../../models/learning/outputs.js';
-import { FALSE_PROMOTION_CHANCE, pooled, type Trial, verdictOn } from '../../models/learning/promotion.js';
+import { pooled, type Trial, verdictOn } from '../../models/learning/promotion.js';
 import { vocalFatigueTrial } from '../../models/learning/vocal-fatigue.js';
 import type { Rated } from '../../models/learning/voice-regression.js';
 import type { Target } from '../../site/learning/model-file.js';
@@ -10,8 +10,10 @@ import { USUAL } from './causal-examples.js';
 import { fileTrial } from './file-trial.js';
 import type { Study } from './study.js';
 
+/** Stricter than an agent's allowance for all its tests, since nothing counts how often a study is run. */
+const FALSE_PASS_CHANCE = 0.01;
 /** The fewest held-out shifts on which luck can be less likely than 1%. */
-const FEWEST_HELD_OUT = Math.ceil(-Math.log2(FALSE_PROMOTION_CHANCE));
+const FEWEST_HELD_OUT = Math.ceil(-Math.log2(FALSE_PASS_CHANCE));
 
 interface Form {
   /** What a model that passes does in a live agent. */
@@ -71,7 +73,7 @@ export function tryTarget(target: Target, { examples }: Study): Tried | undefine
   const trial = FORMS[target].trial(examples);
   if (!trial) return undefined;
   const heldOut = pooled(trial.heldOut);
-  const { chance, passed } = verdictOn(heldOut, FALSE_PROMOTION_CHANCE);
+  const { chance, passed } = verdictOn(heldOut, FALSE_PASS_CHANCE);
   const hadRival = target !== 'kss' || examples.kss.every(knowsSchedule);
   return { ...trial, heldOut, chance, passed: passed && hadRival, hadRival, target, examples: examples[target].length };
 }
@@ -81,7 +83,7 @@ export function verdictText({ passed, heldOut, target, chance, hadRival }: Tried
   if (!hadRival) return 'needs a time and hours awake with each rating';
   if (heldOut.length < FEWEST_HELD_OUT)
     return `too few held-out shifts${target === 'early-late' ? ' with a control' : ''}`;
-  return chance > FALSE_PROMOTION_CHANCE ? 'not beyond chance' : 'does not lower the error';
+  return chance > FALSE_PASS_CHANCE ? 'not beyond chance' : 'does not lower the error';
 }
 
 export const liveSection = (tried: readonly Tried[]): Section => ({

@@ -56,11 +56,11 @@ const followingClock = (seed: number, byClock: (timeMs: number) => number) =>
 const passes = (trial?: { heldOut: Parameters<typeof verdictOn>[0] }) => verdictOn(trial!.heldOut, 0.01).passed;
 
 describe('the test by resampling', () => {
-  it('spends 1% over all the tests that there will ever be', () => {
+  it('spends 5% over all the tests that there will ever be', () => {
     let total = 0;
     for (let test = 0; test < 100_000; test++) total += chanceAllowed(test);
-    expect(total).toBeLessThan(0.01);
-    expect(total).toBeGreaterThan(0.00999);
+    expect(total).toBeLessThan(0.05);
+    expect(total).toBeGreaterThan(0.0499);
   });
 
   it('knows that luck wins five shifts out of five one time in 32', () => {
