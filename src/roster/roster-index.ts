@@ -73,10 +73,10 @@ export class RosterIndex {
 /** The span that holds just this moment. */
 export const instant = (timeMs: number): Interval => ({ startMs: timeMs, endMs: timeMs + 1 });
 
-function append(lists: Map<string, Shift[]>, key: string, shift: Shift): void {
+export function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
   const list = lists.get(key);
-  if (list) list.push(shift);
-  else lists.set(key, [shift]);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
 }
 
 function firstStartingFrom(shifts: readonly Shift[], timeMs: number): number {

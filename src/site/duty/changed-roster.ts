@@ -1,12 +1,13 @@
 import { changesRoster, type PersonEntry, stands } from '../../messages/entries.js';
 import { byStart, cutTo, without } from '../../models/bands.js';
 import type { Deviation } from '../../models/hours/rules.js';
-import { consoleKey, PersonMap } from '../../models/names.js';
+import { looseConsoleKey, PersonMap } from '../../models/names.js';
 import { type Interval, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
 import { joinAbsences } from '../../roster/absences.js';
 import type { HoursPolicy } from '../../roster/hours-rules/policy.js';
+import { consoleSpeller } from '../../roster/respell.js';
 import type { OpenShift, Roster, Shift } from '../../roster/roster.js';
-import { RosterIndex } from '../../roster/roster-index.js';
+import { append, RosterIndex } from '../../roster/roster-index.js';
 
 // How supervisors' entries lie over the roster file and the hours rules. The file itself is never touched.
 
@@ -24,7 +25,7 @@ function changesByPerson(entries: readonly PersonEntry[]): PersonMap<PersonEntry
 
 function byPerson(entries: readonly PersonEntry[]): PersonMap<PersonEntry[]> {
   const people = new PersonMap<PersonEntry[]>();
-  for (const entry of entries) people.set(entry.operator, [...(people.get(entry.operator) ?? []), entry]);
+  for (const entry of entries) append(people, entry.operator, entry);
   return people;
 }
 
@@ -59,20 +60,26 @@ export function withChanges(roster: Roster, entries: readonly PersonEntry[]): Ro
     ...roster,
     shifts: [...kept, ...added].sort(byStart),
     absences: joinAbsences([...(roster.absences ?? []), ...absences]),
-    openShifts: added.reduce(filledBy, [...(roster.openShifts ?? []), ...vacated]).sort(byStart),
+    openShifts: unfilled([...(roster.openShifts ?? []), ...vacated], added),
   };
 }
 
-/** One person fills one place, even where two are open at once. */
-function filledBy(open: OpenShift[], shift: Shift): OpenShift[] {
-  let spare: Interval[] = [shift];
-  return open.flatMap((gap) => {
-    const isThere = gap.console === undefined || consoleKey(gap.console) === consoleKey(shift.console ?? '');
-    if (!isThere || !overlaps(gap, shift)) return gap;
-    const left = without([gap], spare);
-    spare = without(spare, [gap]);
-    return left;
-  });
+/** What is left open. One person fills one place, even where two are open at once. */
+function unfilled(open: readonly OpenShift[], added: readonly Shift[]): OpenShift[] {
+  const placeOf = ({ console = '' }: OpenShift): string => looseConsoleKey(console);
+  const byPlace = new Map<string, OpenShift[]>();
+  for (const gap of open) append(byPlace, placeOf(gap), gap);
+  for (const shift of added) {
+    let spare: Interval[] = [shift];
+    // A gap at no console is filled at any.
+    for (const gaps of new Set([placeOf(shift), ''].map((place) => byPlace.get(place) ?? []))) {
+      for (const gap of gaps.filter((each) => overlaps(each, shift))) {
+        gaps.splice(gaps.indexOf(gap), 1, ...without([gap], spare));
+        spare = without(spare, [gap]);
+      }
+    }
+  }
+  return [...byPlace.values()].flat().sort(byStart);
 }
 
 export function withDeviations(policy: HoursPolicy, entries: readonly PersonEntry[]): HoursPolicy {
@@ -101,9 +108,14 @@ export class ChangedRoster extends RosterIndex {
   /** Someone from another roster becomes known here by being given duty at one of `consoles`. */
   constructor(
     private readonly filed: RosterIndex,
-    entries: readonly PersonEntry[],
+    recorded: readonly PersonEntry[],
     consoles: readonly string[],
   ) {
+    // The agent that recorded it may know the console only as a file spells it.
+    const spell = consoleSpeller({ consoles: consoles.map((id) => ({ id })) });
+    const entries = recorded.map((entry) =>
+      addsDuty(entry) && entry.console !== null ? { ...entry, console: spell(entry.console) } : entry,
+    );
     const changed = withChanges(filed.roster ?? NO_ROSTER, entries);
     super(changed);
     const guests = entries.filter(

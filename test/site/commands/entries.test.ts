@@ -48,7 +48,7 @@ describe('a sick call', () => {
     const first = await openRoom();
     first.record('04 12:00', 'absence', 'OP-17', { id: 'a', type: 'sick', ...period('04 12:00', '05 12:00') });
     expect([first.duty('op-17'), first.open()]).toEqual([[], ['04T22/05T06 desk-1']]);
-    first.record('04 12:05', 'cover', 'op-9', { id: 'c', ...period('04 22:00', '05 02:00') });
+    first.record('04 12:05', 'cover', 'op-9', { id: 'c', at: 'Desk 1', ...period('04 22:00', '05 02:00') });
     expect(first.open()).toEqual(['05T02/05T06 desk-1']);
     writeFileSync(join(first.folder, 'roster.csv'), firstNight('desk-1', ...others('desk-1').toReversed()));
     await first.site.plan.reloadRoster(first.span, { acceptShrunk: true });
@@ -105,6 +105,16 @@ describe('a sick call', () => {
     // Five days of another agent's roster are too few to call them rested.
     expect(here.desk.estimate('06 07:00')).toMatchObject({ operator: 'op-4', quality: 'uncertain' });
   });
+});
+
+it('fills one place with one person, where two are open at once', async () => {
+  const { record, open } = await openRoom(
+    {},
+    firstNight('desk-1', ...others('desk-1'), ['op-5', '04 22:00', '05 06:00', 'desk-1']),
+  );
+  for (const operator of ['op-17', 'op-5']) record('04 12:00', 'absence', operator, { type: 'sick', ...NIGHT });
+  record('04 12:00', 'cover', 'op-9', NIGHT);
+  expect(open()).toEqual(['04T22/05T06 desk-1']);
 });
 
 it('swaps two shifts, and undoes all of it at once', async () => {
