@@ -38,6 +38,21 @@ const TAGGED = {
   reply: CONSOLE_SCHEMAS.reply,
 };
 
+/** What a supervisor's screen needs: who, how tired, how sure, why, what comes, what alarms, and whether it is live. */
+export const SCREEN_METRICS: ReadonlySet<string> = new Set([
+  'Estimate/validUntil',
+  'Estimate/heartbeat',
+  'Estimate/operator',
+  'Estimate/quality',
+  'Estimate/level',
+  'Estimate/kss',
+  'Estimate/minutesToHigh',
+  'Estimate/reasons',
+  'Estimate/alarmCount',
+  'Estimate/unacknowledgedCount',
+  'Command/acknowledgeAll',
+]);
+
 type TagKind = keyof typeof TAGGED;
 
 export interface Tag {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { readConfig } from '../../src/config/load-config.js';
+import { SCREEN_METRICS } from '../../src/messages/tags.js';
 import { readCredentials } from '../../src/mqtt/credentials.js';
 import { midwatch } from '../support/cli.js';
 import { REPOSITORY, scratchFolder } from '../support/folders.js';
@@ -46,8 +47,8 @@ describe('a password file', () => {
 });
 
 describe('midwatch tags', () => {
-  const tags = async (settings) =>
-    parse((await midwatch(['tags', '-c', writeConfig(scratchFolder(), { consoles, ...settings })])).stdout, {
+  const tags = async (settings, ...flags) =>
+    parse((await midwatch(['tags', '-c', writeConfig(scratchFolder(), { consoles, ...settings }), ...flags])).stdout, {
       columns: true,
     });
 
@@ -63,8 +64,19 @@ describe('midwatch tags', () => {
         .sort(),
     );
     expect(Object.values(rows.find(({ key }) => key === 'hoursAwake')).join()).toBe(
-      'desk-1,midwatch/plant/desk-1/estimate,hoursAwake,plant,desk-1,desk-1,Estimate/hoursAwake,Double,h,read,Time since the last sleep',
+      'desk-1,midwatch/plant/desk-1/estimate,hoursAwake,plant,desk-1,desk-1,Estimate/hoursAwake,Double,h,read,Time since the last sleep,',
     );
+  });
+
+  it('marks the tags that a screen needs, and can print those alone', async () => {
+    const settings = {
+      mqtt: { url: 'mqtt://127.0.0.1', sparkplug: {} },
+      commands: { allow: ['acknowledge', 'upset'] },
+    };
+    const [all, few] = await Promise.all([tags(settings), tags(settings, '--screen')]);
+    expect(few).toEqual(all.filter(({ screen }) => screen === 'yes'));
+    expect(few.map(({ metric }) => metric).sort()).toEqual([...SCREEN_METRICS].sort());
+    expect(few.map(({ key }) => key)).toEqual(expect.arrayContaining(['level', 'quality', 'validUntil', 'heartbeat']));
   });
 
   it('lists only JSON keys when Sparkplug is off', async () => {

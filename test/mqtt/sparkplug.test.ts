@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ACTIONS } from '../../src/models/actions.js';
 import { BirthCounter } from '../../src/store/birth-counter.js';
 import { Database } from '../../src/store/database.js';
+import { REPOSITORY } from '../support/folders.js';
 import { freePort, until } from '../support/service.js';
 import {
   alarm,
@@ -179,7 +182,7 @@ describe('a Sparkplug session', () => {
 
   it('operational-behavior-data-commands-rebirth-action-{1,2,3}, message-flow-edge-node-ncmd-subscribe', async () => {
     const { broker, delivery } = await bornNode();
-    expect(broker.subscriptions.filter(({ topic }) => topic.includes('CMD'))).toMatchObject([{ topic: NCMD, qos: 1 }]);
+    expect(broker.subscriptions.filter(({ topic }) => topic === NCMD)).toMatchObject([{ qos: 1 }]);
     delivery.publish(estimate(1));
     for (const _ of range(50)) broker.host.publish(NCMD, REBIRTH);
     await until(() => broker.sparkplug('DBIRTH').length === 6);
@@ -190,6 +193,57 @@ describe('a Sparkplug session', () => {
       { type: 'DBIRTH', seq: 2 },
     ]);
     expect(broker.sparkplug('NBIRTH').length).toBeLessThan(5);
+  });
+
+  it('operational-behavior-data-commands-rebirth-action-1: while a request waits its turn, so does all data', async () => {
+    const broker = await spyBroker();
+    const { delivery, commands } = await deliver(settingsFor(broker.url));
+    await until(() => broker.sparkplug('DBIRTH').length === 2);
+    delivery.hold();
+    delivery.publish(estimate(1));
+    // The agent's own rebirth uses up this second's turn. The DCMD shows when the request has been read.
+    delivery.release();
+    broker.host.publish(NCMD, REBIRTH);
+    broker.host.publish(DCMD, REBIRTH);
+    await until(() => commands.length === 1);
+    const reply = { kind: 'reply', payload: { ...alarm(4).payload, id: 'r4', accepted: true } };
+    for (const message of [estimate(2), alarm(3), reply]) delivery.publish(message);
+    await until(() => broker.sparkplug('DDATA').some(({ values }) => values['Estimate/id'] === 'e2'));
+    const births = ['NBIRTH', 'DBIRTH', 'DBIRTH'];
+    expect(types(broker).slice(0, 9)).toEqual([...births, ...births, ...births]);
+    const data = await until(() => broker.sparkplug('DDATA').length >= 4 && broker.sparkplug('DDATA').slice(0, 4));
+    expect(
+      data.map(({ values, historical }) => [
+        values['Alarm/id'] ?? values['Reply/id'] ?? values['Estimate/id'],
+        historical,
+      ]),
+    ).toEqual([
+      ['a3', false],
+      ['r4', false],
+      ['e1', true],
+      ['e2', true],
+    ]);
+  });
+
+  it('message-flow-device-dcmd-subscribe: with no command allowed too, so that a write is refused and not lost', async () => {
+    const { broker, commands } = await bornNode();
+    expect(broker.subscriptions.filter(({ topic }) => topic.includes('DCMD'))).toMatchObject([
+      { topic: DCMD, qos: 1 },
+      { topic: 'spBv1.0/plant/DCMD/edge/desk-2', qos: 1 },
+    ]);
+    const metrics = [{ name: 'Command/acknowledgeAll', type: 'Boolean', value: true }];
+    broker.host.publish(DCMD, Buffer.from(tahu.encodePayload({ timestamp: START_MS, metrics })));
+    expect(await until(() => commands[0])).toMatchObject({ via: 'sparkplug', command: { action: 'acknowledge' } });
+  });
+
+  it('has one connection that is the node, and which the docs name for those who run the TCK', async () => {
+    const { broker } = await bornNode();
+    expect(wills(broker)).toHaveLength(1);
+    const { clientId } = broker.connects.find(({ will }) => will?.topic.startsWith('spBv1.0'));
+    const documented = readFileSync(join(REPOSITORY, 'docs/mqtt.md'), 'utf8').match(/client id ends in `(.+?)`/)[1];
+    expect(broker.connects.map((packet) => packet.clientId).filter((id) => id.endsWith(documented))).toEqual([
+      clientId,
+    ]);
   });
 
   it('operational-behavior-edge-node-intentional-disconnect-ndeath', async () => {

@@ -90,7 +90,7 @@ export class EdgeNode implements Publisher {
     handlers.set(sparkplugTopic(this.name, 'NCMD'), (payload, retained) => {
       if (asksForRebirth(payload, retained)) this.session?.askRebirth();
     });
-    for (const { id } of config.commands.allow.length > 0 ? config.consoles : []) {
+    for (const { id } of config.consoles) {
       handlers.set(sparkplugTopic(this.name, 'DCMD', id), (payload, retained) => {
         const read = readDeviceCommand(payload, retained);
         if (read) onCommand({ console: id, via: 'sparkplug', ...read });

@@ -35,6 +35,8 @@ export class Session {
   private birthsUnconfirmed = { count: 0 };
   /** A flood of requests gets one rebirth a second, and the last request is never left unanswered. */
   private rebirth: 'allowed' | 'done' | 'wanted' = 'allowed';
+  /** No data may go between a request and its births, so what comes meanwhile follows them. */
+  private readonly afterBirths: (() => void)[] = [];
 
   constructor(
     private readonly options: PublisherOptions,
@@ -47,7 +49,7 @@ export class Session {
       outbox,
       channel: 'sparkplug',
       drainPerSecond: config.outbox.drainPerSecond,
-      isHeld: () => isHeld() || this.births === 'too-large',
+      isHeld: () => isHeld() || this.rebirth === 'wanted' || this.births === 'too-large',
       sendHistory: (entry, receipt) => this.sendHistory(entry, receipt),
     });
   }
@@ -60,6 +62,10 @@ export class Session {
   }
 
   publish(console: string, message: ConsoleMessage, sequence: number | undefined): void {
+    if (this.rebirth === 'wanted') {
+      this.afterBirths.push(() => this.publish(console, message, sequence));
+      return;
+    }
     const metrics = this.devices.get(console)?.report(message) ?? [];
     this.sendData(console, metrics, () => this.courier.trackLive(sequence));
   }
@@ -79,6 +85,7 @@ export class Session {
     const wanted = this.rebirth === 'wanted' || this.births === 'too-large';
     this.rebirth = 'allowed';
     if (wanted) this.askRebirth();
+    for (const publish of this.afterBirths.splice(0)) publish();
     for (const [id, device] of this.devices) this.sendData(id, device.changes());
   }
 
