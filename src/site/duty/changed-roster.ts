@@ -1,11 +1,10 @@
 import { changesRoster, type PersonEntry, stands } from '../../messages/entries.js';
 import { byStart, cutTo, without } from '../../models/bands.js';
 import type { Deviation } from '../../models/hours/rules.js';
-import { looseConsoleKey, PersonMap } from '../../models/names.js';
+import { consoleSpeller, looseConsoleKey, PersonMap } from '../../models/names.js';
 import { type Interval, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
 import { joinAbsences } from '../../roster/absences.js';
 import type { HoursPolicy } from '../../roster/hours-rules/policy.js';
-import { consoleSpeller } from '../../roster/respell.js';
 import type { OpenShift, Roster, Shift } from '../../roster/roster.js';
 import { append, RosterIndex } from '../../roster/roster-index.js';
 
