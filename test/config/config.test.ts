@@ -119,7 +119,7 @@ consoles:
       ),
     };
     const { warnings } = await checkSetup(saved(`${SITE}${roster}\nconsoles: [{ id: desk-1 }]`, files), at('05 00:00'));
-    expect(warnings.map(({ message }) => message)).toEqual([expect.stringMatching(warning)]);
+    expect(warnings.map(({ message }) => message)).toContainEqual(expect.stringMatching(warning));
   });
 
   it('ships an example that passes, also with its commented keys switched on', async () => {

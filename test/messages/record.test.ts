@@ -29,6 +29,12 @@ const sharedDuty = {
     voiceAdjustment: fc.constantFrom(0, 0.5),
     shortSleep: fc.boolean(),
   }),
+  listings: few({
+    agent: fc.constantFrom('a', 'b'),
+    stampMs: time,
+    name: fc.constantFrom('Ann', 'Bo'),
+    absences: few({ startMs: time, endMs: time, kind: fc.constant('sick') }),
+  }),
 };
 const records = fc
   .record({
@@ -76,6 +82,7 @@ describe('merging', () => {
       const known = mergeRecords(a, b);
       const after = [withErasure(known, 1), a, b].reduce(mergeRecords, known);
       expect(after).toMatchObject({ checkIns: [], observedDuty: [], signIns: [], rosters: [], held: [], entries: [] });
+      expect(after.listings).toEqual([]);
       expect(after.voiceConsent?.given).toBe(known.voiceConsent ? false : undefined);
     });
     fc.assert(stays, options);

@@ -68,7 +68,9 @@ export class Plan {
     const { config, records } = this.parts;
     const { roster } = this.filed;
     return this.lastDirectory([roster?.people], () =>
-      directoryOf(config, roster, (id) => sharedDetails(records.of(id))),
+      directoryOf(config, roster, (id) =>
+        sharedDetails({ listings: records.of(id).listings.filter(({ agent }) => agent !== config.agentId) }),
+      ),
     );
   }
 
