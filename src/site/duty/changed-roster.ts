@@ -111,7 +111,7 @@ export class ChangedRoster extends RosterIndex {
     consoles: readonly string[],
   ) {
     // The agent that recorded it may know the console only as a file spells it.
-    const spell = consoleSpeller({ consoles: consoles.map((id) => ({ id })) });
+    const spell = consoleSpeller(consoles.map((id) => ({ id })));
     const entries = recorded.map((entry) =>
       addsDuty(entry) && entry.console !== null ? { ...entry, console: spell(entry.console) } : entry,
     );
