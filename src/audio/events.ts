@@ -15,6 +15,8 @@ export interface AudioChunk {
   /** True when this chunk does not continue the one before it, as the first never does. */
   readonly afterGap: boolean;
   readonly samples: Float32Array;
+  /** Set where a recorder says whose own radio it came from. */
+  readonly operator?: string | undefined;
   readonly withheld?: Withheld;
 }
 

@@ -30,6 +30,8 @@ export const rtpFormat = z.object({
 });
 export type RtpEncoding = z.output<typeof rtpFormat>['encoding'];
 
+export const radioIds = z.array(z.int().min(1)).min(1).max(100).optional();
+
 const legs = {
   speakers: z
     .enum(['own', 'shared'])
@@ -136,6 +138,11 @@ export const audioSchema = z
         .optional()
         .describe("The zone of the recorder's times. The default is the site's."),
       ...legs,
+      sideFiles: z
+        .enum(['trunk-recorder'])
+        .optional()
+        .describe('Go by the JSON beside each call, and hear only the radios in radioIds, here or of an operator.'),
+      radioIds: radioIds.describe("The console's own radio ids, which stand for whoever is at it."),
       settleFor: durationMs('1s', '10m').prefault('4s').describe('A file is complete once unchanged for this long.'),
       maxAge: durationMs('1m', '7d').prefault('12h').describe('Older calls are skipped.'),
       noDataAfter: durationMs('1s', '7d').prefault('4h').describe('The feed is dead after this long with no call.'),

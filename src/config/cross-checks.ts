@@ -5,6 +5,7 @@ import { describeLookAlikes, lookAlikes } from '../models/look-alikes.js';
 import { consoleKey, personKey } from '../models/names.js';
 import { audioProblems } from './audio-checks.js';
 import { namesIn, operatorsIn } from './known-ids.js';
+import { radioProblems } from './radio-ids.js';
 import type { Config } from './schema.js';
 
 /** The sections that passed on their own. A list item that did not is left undefined. */
@@ -22,6 +23,7 @@ export function* crossCheck(sections: SoundSections): Generator<Finding> {
   yield* repeatedIds('operators', operators, personKey);
   yield* repeatedIds('notify', sections.notify ?? [], consoleKey);
   yield* unclearPeople({ operators, consoles });
+  yield* radioProblems(sections);
   if (levels && !(levels.elevated < levels.high && levels.high < levels.severe)) {
     yield { path: ['levels'], message: 'must rise from elevated to high to severe.' };
   }

@@ -6,7 +6,7 @@ import { MOST_QUALIFICATIONS } from '../models/directory.js';
 import { DEFAULT_SCHEDULE_MODEL, SCHEDULE_MODEL_NAMES } from '../models/schedule/catalogue.js';
 import { CHRONOTYPES } from '../models/schedule/profile.js';
 import { alarmsSchema, commandsSchema } from './alarm-schema.js';
-import { audioSchema } from './audio-schema.js';
+import { audioSchema, radioIds } from './audio-schema.js';
 import { cameraSchema } from './camera-schema.js';
 import { encoderSchema } from './encoder-schema.js';
 import { hoursSettingsSchema } from './hours-schema.js';
@@ -58,6 +58,7 @@ const operatorSchema = z.strictObject({
     .transform(formatDay)
     .optional()
     .describe('Their last day at the site, such as 2027-06-30. They are not offered as cover after it.'),
+  radioIds: radioIds.describe("The ids of this person's own radios, as a recorder's side files give them."),
   voice: z.boolean().default(false).describe('True once this person has agreed to voice analysis.'),
   ...habits,
 });

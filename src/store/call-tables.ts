@@ -7,3 +7,11 @@ export const CALL_TABLES = `
   CREATE INDEX calls_by_age ON calls (start_ms);
   CREATE INDEX calls_by_version ON calls (console, finished_version);
 `;
+
+export const CALL_DETAILS = `
+  ALTER TABLE calls ADD COLUMN length_ms REAL;
+  ALTER TABLE calls ADD COLUMN origin_ms REAL;
+  ALTER TABLE calls ADD COLUMN written_ms REAL;
+  ALTER TABLE calls ADD COLUMN stem TEXT;
+  ALTER TABLE calls ADD COLUMN format TEXT;
+`;

@@ -1,4 +1,4 @@
-import { CALL_TABLES } from './call-tables.js';
+import { CALL_DETAILS, CALL_TABLES } from './call-tables.js';
 import { CONFIG_EDIT_TABLES } from './config-edit-tables.js';
 import { DELIVERY_TABLES } from './delivery-tables.js';
 import { FACE_TABLES } from './face-tables.js';
@@ -60,6 +60,7 @@ export const MIGRATIONS: readonly string[] = [
     operator TEXT NOT NULL, key TEXT NOT NULL, start_ms REAL NOT NULL, time_ms REAL NOT NULL, entry TEXT NOT NULL,
     PRIMARY KEY (operator, key)
   ) STRICT;
+  ${CALL_DETAILS}
   UPDATE voice_windows SET measures = '{"unscored":"rejected"}' WHERE measures ->> '$.droppedFor' NOT NULL;
   `,
 ];

@@ -2,6 +2,7 @@ import { concatWith, defer, EMPTY, filter, NEVER, type Observable, of, switchMap
 import type { AudioEvent } from '../audio/events.js';
 import { legChannels } from '../audio/leg-gate.js';
 import type { AudioOfType, AudioSettings } from '../config/audio-schema.js';
+import { radiosAt } from '../config/radio-ids.js';
 import type { Config, ConsoleSettings } from '../config/schema.js';
 import { parseTimeMs } from '../files/time-text.js';
 import type { Tick } from '../site/tick.js';
@@ -65,11 +66,12 @@ function audioOf(
       return urlSource(audio);
     case 'folder': {
       const timezone = audio.timezone ?? config.site.timezone;
+      const radios = radiosAt(audio, config.operators);
       // Against a clock that is not set, every call would be refused as lying in the future.
       return wallClock$.pipe(
         filter(({ clockUnset }) => !clockUnset),
         take(1),
-        switchMap(() => folderSource({ ...audio, timezone, store: new CallStore(database, id), settled })),
+        switchMap(() => folderSource({ ...audio, timezone, radios, store: new CallStore(database, id), settled })),
       );
     }
   }

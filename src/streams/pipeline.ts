@@ -17,6 +17,7 @@ import { alongWith, fanOut } from './operators/fan-out.js';
 import { joinWithSchedule } from './operators/join-with-schedule.js';
 import { checkSpeaker, type Embed, embedWindows, watchFeed, withConsent } from './operators/listen.js';
 import { normalise } from './operators/normalise.js';
+import { onlyOwnRadio } from './operators/own-radio.js';
 import {
   alarmChanges,
   commandedAlarmChanges,
@@ -73,7 +74,7 @@ export function consolePipeline(
 
   // Whatever may call for a message: time, speech, a fault or a command.
   const time$ = ticks$.pipe(keepTime(state), contain(state));
-  const heard$ = audio$.pipe(fanOut(watchFeed(state), voice), contain(state));
+  const heard$ = audio$.pipe(onlyOwnRadio(state), fanOut(watchFeed(state), voice), contain(state));
   const encoderFault$ = encoder$.pipe(watchEncoder(state), contain(state));
   const obeyed$ = commands$.pipe(obey(state, gate), contain(state));
   const cues$ = merge(time$, heard$).pipe(alongWith(encoderFault$, obeyed$));

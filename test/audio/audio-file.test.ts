@@ -65,6 +65,51 @@ test.each(ALL)('leaving a %s file early closes it, and it can be read again', as
   expect(readdirSync('/dev/fd')).toHaveLength(handles);
 });
 
+describe('stray bytes', () => {
+  const MARKERS = { mp3: [0xff, 0xf3], flac: [0xff, 0xf8], opus: [...Buffer.from('OggS')] };
+  const inserted = (bytes: Buffer, at: number, stray: Uint8Array) =>
+    saved(Buffer.concat([bytes.subarray(0, at), stray, bytes.subarray(at)]));
+  const stray = fc.oneof(
+    fc.uint8Array({ minLength: 1, maxLength: 600, size: 'max' }),
+    fc.constantFrom(Buffer.alloc(24), Buffer.alloc(24, 0xff), Buffer.from("StreamTitle='Dispatch';\0")),
+  );
+  /** Where the frames of an MP3 begin, after its ID3 tag. Those of the fixture are all of one size. */
+  const mp3Frames = Array.from(
+    { length: Math.floor(FILES.mp3.length / 288) },
+    (_, index) => FILES.mp3.length - 288 * (index + 1),
+  );
+
+  test.each(COMPRESSED)('between the frames of a %s file change nothing', async (format) => {
+    const bytes = FILES[format];
+    const marked = [...bytes.keys()].filter((at) => MARKERS[format].every((byte, i) => bytes[at + i] === byte));
+    const places = format === 'mp3' ? mp3Frames : marked.slice(2);
+    const whole = await decoded(saved(bytes));
+    await fc.assert(
+      fc.asyncProperty(fc.constantFrom(...places), stray, async (at, bytes) => {
+        const { samples, error } = await decoded(inserted(FILES[format], at, bytes));
+        expect(error).toBeUndefined();
+        expect(Buffer.from(samples.buffer).equals(Buffer.from(whole.samples.buffer))).toBe(true);
+      }),
+      {
+        seed: 1,
+        numRuns: 15,
+        examples: [places[0], places.at(-1), places.at(-2)].map((at) => [at, Buffer.alloc(24, 7)]),
+      },
+    );
+  });
+
+  test('inside a frame of an MP3 spoil only that moment, even where it declares no length', async () => {
+    const undeclared = FILES.mp3.subarray(mp3Frames.at(-2));
+    for (const bytes of [FILES.mp3, undeclared]) {
+      const whole = await decoded(saved(bytes));
+      const { samples, error } = await decoded(inserted(bytes, 3000, Buffer.alloc(24, 7)));
+      expect(error).toBeUndefined();
+      expect(samples).toHaveLength(whole.samples.length);
+      expect(agreementDb(samples.subarray(10_000), whole.samples.subarray(10_000))).toBeGreaterThan(60);
+    }
+  });
+});
+
 describe('WAV', () => {
   test.each([0, 4000, 0x7fff_f000, 0x8000_0000, 0xffff_ffff])(
     'a header left at %i bytes by a pipe or a crash does not lose audio',

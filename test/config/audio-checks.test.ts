@@ -43,3 +43,19 @@ test('consoles may share a port when something tells them apart', async () => {
   const groups = ['239.1.1.1', '239.1.1.2'].map((address) => ({ ...RTP, address }));
   expect(await problemsWith(...groups, { ...RTP, pttId: 1 }, { ...RTP, pttId: 2 })).toEqual([]);
 });
+
+const CALLS = { type: 'folder', path: 'calls', sideFiles: 'trunk-recorder' };
+
+test.each([
+  [CALLS, [], /sideFiles: needs radioIds/],
+  [{ type: 'folder', path: 'calls', radioIds: [7] }, [], /radioIds: needs sideFiles/],
+  [RTP, [[7]], /radioIds: needs a console whose audio is a folder with sideFiles/],
+  [CALLS, [[7], [8, 7]], /operators\[1\].radioIds: 7 is already the radio of "op-0"/],
+  [{ ...CALLS, radioIds: [7] }, [[7]], /audio.radioIds: 7 is already the radio of "op-0"/],
+])('radio ids that would go unused or stand for two people are named (%#)', async (audio, ids, problem) => {
+  const operators = ids.map((radioIds, index) => ({ id: `op-${index}`, radioIds }));
+  const { problems } = await readConfig(
+    writeConfig(scratchFolder(), { operators, consoles: [{ id: 'desk-1', audio }] }),
+  );
+  expect(problems.map(({ message }) => message)).toEqual([expect.stringMatching(problem)]);
+});

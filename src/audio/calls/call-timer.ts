@@ -3,7 +3,7 @@ import { InputError } from '../../errors.js';
 import { compileTimePattern, epochsIn, timesIn, usualTimesIn } from '../../files/name-times.js';
 import { ZoneClock } from '../../files/tables/zone-clock.js';
 import { formatLocal } from '../../files/time-text.js';
-import { MS_PER_DAY, MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
+import { MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
 
 /** A recorder closes a file within this long of the call's end. */
 const CLOSED_WITHIN_MS = 10 * MS_PER_MINUTE;
@@ -20,7 +20,7 @@ export interface CallFacts {
 
 export interface CallTime {
   readonly startMs: number;
-  readonly basis: 'name' | 'header' | 'modification time';
+  readonly basis: 'name' | 'header' | 'modification time' | 'side file';
 }
 
 /** Works out when a recorded call began. */
@@ -38,6 +38,12 @@ export class CallTimer {
     if (this.pattern) return timesIn(name, [this.pattern], this.clock);
     const own = usualTimesIn(basename(name), this.clock);
     return own.length > 0 || !name.includes('/') ? own : usualTimesIn(name, this.clock);
+  }
+
+  /** A file that starts on the stroke of a day or an hour may be that period's. Any other gives 0. */
+  periodMs(startMs: number): number {
+    const wallMs = this.clock.wallOf(startMs);
+    return [MS_PER_DAY, MS_PER_HOUR].find((periodMs) => wallMs % periodMs === 0) ?? 0;
   }
 
   /** By the name, else the header, else the modification time. Throws an `InputError` rather than guess. */

@@ -1,12 +1,14 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { fileErrorCause, InputError } from '../../errors.js';
-import { MS_PER_MINUTE } from '../../models/time.js';
+import { MS_PER_DAY, MS_PER_MINUTE } from '../../models/time.js';
 import type { Legs } from '../leg-gate.js';
+import { MAX_SKEW_MS } from '../samples.js';
 import { spanText } from '../span-text.js';
 import { type CallTime, CallTimer } from './call-timer.js';
 import { type DroppedFile, FolderWatch } from './folder-watch.js';
 import type { CallAudio } from './inspect-call.js';
+import { type Radios, readTransmissions, type Transmission } from './side-file.js';
 
 /** Allows for a recorder's clock, and for one that names a call by its end. */
 const MAX_AHEAD_MS = 10 * MS_PER_MINUTE;
@@ -17,6 +19,8 @@ export interface DropFolderSettings extends Legs {
   readonly timePattern?: string | undefined;
   readonly timezone: string;
   readonly maxAge: number;
+  /** With these, side files say who spoke when. */
+  readonly radios?: Radios | undefined;
 }
 
 export type PresentFile = DroppedFile & { readonly stats: Stats };
@@ -50,21 +54,51 @@ export class DropFolder {
 
   /** By its name, or else its modification time. Needs no reading of the file. */
   isOld(name: string, stats?: Stats): boolean {
-    return (this.timer.namedTimes(name).at(-1) ?? stats?.mtimeMs ?? Infinity) < Date.now() - this.settings.maxAge;
+    const namedMs = this.timer.namedTimes(name).at(-1);
+    return namedMs === undefined ? (stats?.mtimeMs ?? Infinity) < this.oldestMs() : this.beganTooLongAgo(namedMs);
+  }
+
+  /** Undefined where side files are not used. Throws an `InputError` for one that is missing or damaged. */
+  async transmissionsIn(file: DroppedFile): Promise<Transmission[] | undefined> {
+    return this.settings.radios && readTransmissions(this.pathOf(file));
   }
 
   /** Undefined for a call that is too old. Throws an `InputError` for a time that is in doubt. */
-  timeOf({ name, stats }: PresentFile, { file, lengthMs }: CallAudio): CallTime | undefined {
-    const time = this.timer.timeOf({ name, recordedAt: file.recordedAt, modifiedMs: stats.mtimeMs, lengthMs });
-    const ageMs = Date.now() - time.startMs;
-    const remedy = "Check the recorder's clock, and set timezone to the one that it writes.";
-    if (lengthMs - ageMs > MAX_AHEAD_MS) {
-      throw new InputError(`${name} ends ${spanText(lengthMs - ageMs)} in the future, by its ${time.basis}. ${remedy}`);
+  timeOf(
+    { name, stats }: PresentFile,
+    audio: CallAudio,
+    transmissions: readonly Transmission[] = [],
+  ): CallTime | undefined {
+    const { file, lengthMs } = audio;
+    const [first, last] = [transmissions[0], transmissions.at(-1)];
+    if (last && last.fromMs > lengthMs + MAX_SKEW_MS && !audio.failure) {
+      throw new InputError(
+        `${name} is shorter than its side file says, so who spoke when is unknown. Leave the audio uncut.`,
+      );
     }
-    return ageMs > this.settings.maxAge ? undefined : { ...time, startMs: Math.round(time.startMs) };
+    const time: CallTime = first
+      ? { startMs: first.originMs, basis: 'side file' }
+      : this.timer.timeOf({ name, recordedAt: file.recordedAt, modifiedMs: stats.mtimeMs, lengthMs });
+    const aheadMs = (last?.originMs ?? time.startMs) + lengthMs - Date.now();
+    const remedy = "Check the recorder's clock, and set timezone to the one that it writes.";
+    if (aheadMs > MAX_AHEAD_MS) {
+      throw new InputError(`${name} ends ${spanText(aheadMs)} in the future, by its ${time.basis}. ${remedy}`);
+    }
+    return this.beganTooLongAgo(time.startMs) ? undefined : { ...time, startMs: Math.round(time.startMs) };
+  }
+
+  private oldestMs(): number {
+    return Date.now() - this.settings.maxAge;
+  }
+
+  private beganTooLongAgo(startMs: number): boolean {
+    const pastMs = this.oldestMs() - startMs;
+    // Most of an archive is settled without the cost of a zone.
+    return pastMs > MS_PER_DAY || (pastMs > 0 && pastMs > this.timer.periodMs(startMs));
   }
 
   private newWatch(): FolderWatch {
-    return new FolderWatch({ ...this.settings, isOld: (name, stats) => this.isOld(name, stats) });
+    const hasSideFiles = this.settings.radios !== undefined;
+    return new FolderWatch({ ...this.settings, hasSideFiles, isOld: (name, stats) => this.isOld(name, stats) });
   }
 }

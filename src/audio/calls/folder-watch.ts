@@ -4,8 +4,8 @@ import { basename, join } from 'node:path';
 import { InputError } from '../../errors.js';
 import { wildcardSource } from '../../files/name-times.js';
 import { MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
+import { isRecording, sideFileOf } from './call-name.js';
 
-const RECORDING = /\.(wav|bwf|mp3|flac|og[ga]|opus|m4a|aac|amr|wma|gsm|au|aiff?|webm)$/i;
 /** Unfinished copies, and the folders that file servers keep for themselves. */
 const HIDDEN = /^[.~$#@]|^(lost\+found|System Volume Information)$/;
 const MAX_DEPTH = 6;
@@ -24,6 +24,8 @@ export interface DroppedFile {
   /** The path below the folder. */
   readonly name: string;
   stats?: Stats;
+  /** Changes whenever the file or its side file does. */
+  version?: string;
   /** When it was last seen to change, on the monotonic clock. */
   changedAtMs: number;
   /** Set by the reader, and cleared by any change. */
@@ -42,6 +44,7 @@ interface Folder {
 export interface FolderWatchOptions {
   readonly path: string;
   readonly match?: string | undefined;
+  readonly hasSideFiles: boolean;
   /** True for what is too old to matter. Without `stats`, only the name may be used. */
   readonly isOld: (name: string, stats?: Stats) => boolean;
 }
@@ -94,13 +97,17 @@ export class FolderWatch {
   }
 
   private async look(file: DroppedFile, nowMs: number): Promise<void> {
-    const stats = await stat(join(this.options.path, file.name)).catch(unlessGone);
+    const path = join(this.options.path, file.name);
+    const stats = await stat(path).catch(unlessGone);
+    // Why a side file cannot be read is for its reader to say.
+    const side = this.options.hasSideFiles ? await stat(sideFileOf(path)).catch(() => undefined) : undefined;
     this.forget(file.name);
     if (!stats?.isFile()) return;
-    const before = file.stats;
-    if (before?.size !== stats.size || before.mtimeMs !== stats.mtimeMs || before.ctimeMs !== stats.ctimeMs) {
-      if (!before && this.options.isOld(file.name, stats)) return;
+    const version = [stats, side].map((each) => [each?.size, each?.mtimeMs, each?.ctimeMs]).join();
+    if (version !== file.version) {
+      if (!file.stats && this.options.isOld(file.name, stats)) return;
       file.stats = stats;
+      file.version = version;
       file.changedAtMs = nowMs;
       // Some recorders create the file when a call begins, and write it when it ends.
       file.state = stats.size === 0 ? 'done' : 'waiting';
@@ -139,7 +146,7 @@ export class FolderWatch {
       else if (HIDDEN.test(entry.name)) continue;
       else if (entry.isDirectory()) {
         if (name.split('/').length < MAX_DEPTH) folders.set(entry.name, folder.folders.get(entry.name) ?? newFolder());
-      } else if (RECORDING.test(entry.name)) {
+      } else if (isRecording(entry.name)) {
         files.add(entry.name);
         this.notice(join(name, entry.name), nowMs);
       }

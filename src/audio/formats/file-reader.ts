@@ -1,6 +1,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 
 const READ_AHEAD_BYTES = 256 * 1024;
+const SEARCH_BYTES = 64 * 1024;
 
 /** Reads any part of a file through one read-ahead buffer, so that many small reads cost few system calls. */
 export class FileReader {
@@ -33,6 +34,12 @@ export class FileReader {
 
   async text(start: number, length: number): Promise<string> {
     return (await this.bytes(start, length)).toString('latin1');
+  }
+
+  /** Where `marker` next stands, at `start` or within 64 KiB of it. */
+  async find(marker: Uint8Array | string, start: number): Promise<number | undefined> {
+    const found = (await this.bytes(start, SEARCH_BYTES)).indexOf(marker);
+    return found < 0 ? undefined : start + found;
   }
 
   close(): Promise<void> {

@@ -13,23 +13,39 @@ export interface FlacLayout {
   readonly bitDepth: number;
 }
 
-function readHeader(bits: BitReader): { blockSamples: number; assignment: number } {
+/** Whether the frame at the start of `next` is numbered as the one after that of `bytes`, of so many samples. */
+export function follows(next: Uint8Array, bytes: Uint8Array, samples: number): boolean {
+  const [later, earlier] = [next, bytes].map((frame) => readHeader(new BitReader(frame)));
+  return later!.number - earlier!.number === (earlier!.countsSamples ? samples : 1);
+}
+
+interface FrameHeader {
+  readonly blockSamples: number;
+  readonly assignment: number;
+  /** Of the frame or, with `countsSamples`, of its first sample. */
+  readonly number: number;
+  readonly countsSamples: boolean;
+}
+
+function readHeader(bits: BitReader): FrameHeader {
   if (bits.unsigned(15) !== SYNC_CODE) throw damaged('a frame is missing');
-  bits.unsigned(1);
+  const countsSamples = bits.unsigned(1) === 1;
   const sizeCode = bits.unsigned(4);
   const rateCode = bits.unsigned(4);
   const assignment = bits.unsigned(4);
   bits.unsigned(4);
   // The frame number is coded like UTF-8: its leading ones give its length.
-  const numberBytes = Math.clz32(~(bits.unsigned(8) << 24));
-  for (let i = 1; i < numberBytes; i++) bits.unsigned(8);
+  const lead = bits.unsigned(8);
+  const numberBytes = Math.clz32(~(lead << 24));
+  let number = lead & (0x7f >> numberBytes);
+  for (let i = 1; i < numberBytes; i++) number = 64 * number + (bits.unsigned(8) & 0x3f);
   let blockSamples = 2 ** sizeCode;
   if (sizeCode <= 1) blockSamples = 192;
   else if (sizeCode <= 5) blockSamples *= 144;
   else if (sizeCode <= 7) blockSamples = bits.unsigned(8 * (sizeCode - 5)) + 1;
   if (rateCode >= 12) bits.unsigned(rateCode === 12 ? 8 : 16);
   bits.unsigned(8);
-  return { blockSamples, assignment };
+  return { blockSamples, assignment, number, countsSamples };
 }
 
 function readResiduals(bits: BitReader, samples: Float64Array, order: number): void {

@@ -2,11 +2,13 @@
 // before a tag, and gives the same error for a cut frame as for a damaged one.
 import { BitReader } from './bit-reader.js';
 import type { FileReader } from './file-reader.js';
-import { decodeFlacFrame } from './flac-frame.js';
+import { decodeFlacFrame, follows } from './flac-frame.js';
 import { skipTags } from './tags.js';
 import { damaged, shorterThanDeclared, type Track, truncated } from './track.js';
 
 const STREAM_INFO_BYTES = 34;
+const MAX_HEADER_BYTES = 16;
+const MOST_STRAY_BYTES = 64 * 1024;
 
 async function skipMetadata(file: FileReader, start: number): Promise<number> {
   for (let at = start, isLast = false; ; ) {
@@ -16,6 +18,20 @@ async function skipMetadata(file: FileReader, start: number): Promise<number> {
     isLast = header[0]! >= 0x80;
     at += 4 + header.readUIntBE(1, 3);
   }
+}
+
+/** `at`, unless stray bytes stand there and the very next frame after `frame` comes behind them. */
+async function skipStrayBytes(file: FileReader, at: number, frame: Buffer, samples: number): Promise<number> {
+  const sync = frame.subarray(0, 2);
+  for (
+    let next = await file.find(sync, at);
+    next !== undefined && next - at < MOST_STRAY_BYTES;
+    next = await file.find(sync, next + 1)
+  ) {
+    const header = await file.bytes(next, MAX_HEADER_BYTES);
+    if (next === at || (header.length === MAX_HEADER_BYTES && follows(header, frame, samples))) return next;
+  }
+  return at;
 }
 
 export async function openFlac(file: FileReader, start: number): Promise<Track> {
@@ -40,8 +56,9 @@ export async function openFlac(file: FileReader, start: number): Promise<Track> 
         // Whatever follows the declared length is not audio, unless it opens like a frame.
         if (count > 0 && count === declaredSamples && bytes[0] !== 0xff) break;
         const { samples, frameBytes } = decodeFlacFrame(bytes, layout, channel);
-        at += frameBytes;
         count += samples.length;
+        at += frameBytes;
+        if (count !== declaredSamples) at = await skipStrayBytes(source, at, bytes, samples.length);
         yield samples;
       }
       if (count < declaredSamples) throw shorterThanDeclared(declaredSamples / sampleRateHz);

@@ -36,11 +36,21 @@ export function parseFrameHeader(bytes: Buffer, at = 0): Mp3Frame | undefined {
   };
 }
 
-/** Where two headers lie a frame apart, since one alone turns up by chance in any data. -1 if nowhere. */
+/** Where the unbroken run of frames from `start` ends. */
+export function endOfRun(bytes: Buffer, start: number): number {
+  const first = parseFrameHeader(bytes, start);
+  let at = start;
+  for (let frame = first; frame && frame.sampleRateHz === first?.sampleRateHz; frame = parseFrameHeader(bytes, at)) {
+    at += frame.bytes;
+  }
+  return at;
+}
+
+/** Where two headers lie a frame apart, or one frame fits the end, since a header alone turns up by chance. Else -1. */
 export const findFrames = (bytes: Buffer): number =>
   bytes.findIndex((_, at) => {
     const frame = parseFrameHeader(bytes, at);
-    return frame !== undefined && parseFrameHeader(bytes, at + frame.bytes)?.sampleRateHz === frame.sampleRateHz;
+    return frame !== undefined && (at + frame.bytes === bytes.length || endOfRun(bytes, at) > at + frame.bytes);
   });
 
 /** Reads the Xing or Info header of a whole frame, with its LAME extension. Undefined for a frame of audio. */

@@ -51,13 +51,15 @@ export async function readPage(file: FileReader, at: number): Promise<OggPage> {
   return page;
 }
 
-/** Every page from `start`. Padding after the end of a stream is passed over. */
+/** Every page from `start`. Stray bytes are passed over, as the pages' numbers show whether any was lost. */
 export async function* readPages(file: FileReader, start: number): AsyncGenerator<OggPage> {
   for (let at = start; at < file.size; ) {
     const page = await readPage(file, at);
     yield page;
     at = await skipTags(file, page.end);
-    if (page.isLast && (await file.text(at, 4)) !== 'OggS') return;
+    const next = await file.find('OggS', at);
+    if (page.isLast && next === undefined) return;
+    at = next ?? at;
   }
 }
 

@@ -7,6 +7,7 @@ import { openOperatorFile } from '../../audio/operator-file.js';
 import { RtpReceiver } from '../../audio/rtp/receiver.js';
 import { resolveLine } from '../../audio/rtp/sdp.js';
 import type { AudioOfType, AudioSettings } from '../../config/audio-schema.js';
+import { radiosAt } from '../../config/radio-ids.js';
 import type { Config } from '../../config/schema.js';
 import { InputError } from '../../errors.js';
 import { counted } from '../../files/text.js';
@@ -56,7 +57,7 @@ export function listen(audio: AudioSettings, config: Config, forMs: number, sign
     case 'file':
       return listenToFile(audio.path, audio);
     case 'folder':
-      return listenToFolder(audio, audio.timezone ?? config.site.timezone, signal);
+      return listenToFolder(audio, config, signal);
   }
 }
 
@@ -180,8 +181,10 @@ async function listenToFile(path: string, legs: Legs): Promise<Hearing> {
   return { source: path, channels, scored: await measureFile(path, legs) };
 }
 
-async function listenToFolder(audio: AudioOfType<'folder'>, timezone: string, signal: AbortSignal): Promise<Hearing> {
-  const folder = new DropFolder({ ...audio, timezone });
+async function listenToFolder(audio: AudioOfType<'folder'>, config: Config, signal: AbortSignal): Promise<Hearing> {
+  const timezone = audio.timezone ?? config.site.timezone;
+  const radios = radiosAt(audio, config.operators);
+  const folder = new DropFolder({ ...audio, timezone, radios });
   const files = await folder.scan(performance.now(), signal);
   const { matching, others } = folder.watch.counts;
   const source = `${audio.path}, ${counted(matching, 'call')}`;
@@ -193,15 +196,23 @@ async function listenToFolder(audio: AudioOfType<'folder'>, timezone: string, si
   if (!latest) return { source, channels: [], verdict: warn(none) };
 
   const call = await inspectCall(folder.pathOf(latest), audio, signal);
-  const time = folder.timeOf(latest, call);
+  const transmissions = await folder.transmissionsIn(latest);
+  const time = folder.timeOf(latest, call, transmissions);
   if (!time) return { source, channels: [], verdict: warn(none) };
   const isSuspect = Math.abs(latest.stats.mtimeMs - time.startMs - call.lengthMs) > SUSPECT_DELAY_MS;
+  const speakers = [...new Set(transmissions?.map(({ radioId }) => radioId))];
+  const strangers =
+    radios && !speakers.some((id) => radios.has(id))
+      ? warn(
+          `only radio ${speakers.join(', ')} spoke in the latest call. If that was the operator, add it to radioIds.`,
+        )
+      : undefined;
   const written = formatLocal(latest.stats.mtimeMs, timezone);
   return {
     ...(await listenToFile(folder.pathOf(latest), audio)),
     source: `${source}; the latest began at ${formatLocal(time.startMs, timezone)} by its ${time.basis}`,
     verdict: isSuspect
       ? warn(`${latest.name} was written at ${written}. Unless it was copied late, set timezone to the recorder's.`)
-      : undefined,
+      : strangers,
   };
 }

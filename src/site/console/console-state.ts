@@ -1,4 +1,5 @@
 import type { AudioEvent } from '../../audio/events.js';
+import { haveNoRadio } from '../../config/radio-ids.js';
 import type { ConsoleSettings } from '../../config/schema.js';
 import { messageOf } from '../../errors.js';
 import type { EmbedderStatus, EmbedResult } from '../../inference/embedder.js';
@@ -169,6 +170,8 @@ export class ConsoleState {
     });
     if (this.hearing.isShared && this.hearing.enrolledAt(timeMs).length === 0)
       return { ...base, people, voiceHindrance: 'off', whyNoVoice: 'not enrolled, so unheard on a shared channel' };
+    if (haveNoRadio(operators, this.settings.audio, config.operators))
+      return { ...base, people, voiceHindrance: 'off', whyNoVoice: 'no radio id, so unheard' };
     return { ...base, people, voiceHindrance: this.voiceHindrance(doubt) };
   }
 

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { map, type Observable, startWith, switchMap, timer } from 'rxjs';
+import { nameParts } from '../../audio/calls/call-name.js';
 import { DropFolder, type DropFolderSettings, type PresentFile } from '../../audio/calls/drop-folder.js';
 import { type CallAudio, inspectCall } from '../../audio/calls/inspect-call.js';
-import type { AudioChunk, AudioEvent } from '../../audio/events.js';
-import { sampleCount } from '../../audio/samples.js';
+import { stretchesOf } from '../../audio/calls/side-file.js';
+import { clip, latestStretch, type Stretch } from '../../audio/calls/stretches.js';
+import type { AudioEvent } from '../../audio/events.js';
 import { spanText } from '../../audio/span-text.js';
 import { InputError, messageOf } from '../../errors.js';
 import { MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
-import type { Call, CallStore } from '../../store/call-store.js';
+import type { Call, CallProgress, CallStore } from '../../store/call-store.js';
 import { fromFeed } from './from-feed.js';
 import { endMsOf, inPieces } from './pacing.js';
 import { restartWithBackoff } from './restart-with-backoff.js';
@@ -32,6 +34,8 @@ const HUNG_AFTER_MS = 2 * MS_PER_MINUTE;
 
 interface ReadyCall extends Call, CallAudio {
   readonly dropped: PresentFile;
+  /** What its side file picks out. */
+  readonly stretches: readonly Stretch[] | undefined;
 }
 
 class CallReader {
@@ -83,7 +87,8 @@ class CallReader {
       }
     }
     if (calls.length > 0) store.forgetOld(Date.now());
-    for (const call of calls.sort((a, b) => a.startMs - b.startMs)) {
+    // Of one call's formats, the largest has lost the least.
+    for (const call of calls.sort((a, b) => a.startMs - b.startMs || b.stats.size - a.stats.size)) {
       try {
         yield* this.play(call);
       } catch (error) {
@@ -95,44 +100,79 @@ class CallReader {
   private async inspect(dropped: PresentFile): Promise<ReadyCall[]> {
     const isLastTry = dropped.state === 'unreadable';
     dropped.state = 'done';
-    if (this.options.store.isFinished(dropped.stats)) return [];
-    const audio = await inspectCall(this.folder.pathOf(dropped), this.options, this.signal).catch((error) => {
+    const { store, radios } = this.options;
+    if (store.isFinished(dropped.stats)) return [];
+    const read = async () => {
+      const transmissions = await this.folder.transmissionsIn(dropped);
+      const stretches = transmissions && radios && stretchesOf(transmissions, radios);
+      // Other radios' calls are not even opened.
+      const audio =
+        stretches?.length === 0 ? undefined : await inspectCall(this.folder.pathOf(dropped), this.options, this.signal);
+      return { transmissions, stretches, audio };
+    };
+    const found = await read().catch((error) => {
       if (isLastTry) throw error;
     });
-    if (!audio || (audio.failure && !isLastTry)) {
+    if (!found || (found.audio?.failure && !isLastTry)) {
       dropped.state = 'unreadable';
       return [];
     }
-    const time = this.folder.timeOf(dropped, audio);
+    const { transmissions, stretches, audio } = found;
+    if (!audio) this.bad.inARow = 0;
+    const time = audio && this.folder.timeOf(dropped, audio, transmissions);
     if (!time) return [];
     const timeIsStated = time.basis !== 'modification time';
-    return [{ ...audio, dropped, stats: dropped.stats, startMs: time.startMs, timeIsStated }];
+    const { name, stats } = dropped;
+    return [{ ...audio, ...nameParts(name), dropped, stats, stretches, startMs: time.startMs, timeIsStated }];
+  }
+
+  /** What is left to play of a call, and how far it has been heard. */
+  private plan(call: ReadyCall): { stretches: readonly Stretch[]; progress: CallProgress } {
+    const before = this.options.store.progress(call);
+    const { startMs = call.startMs, heardMs = 0 } = before ?? {};
+    const periodMs = call.timeIsStated ? this.folder.timer.periodMs(startMs) : 0;
+    const modifiedMs = Math.min(call.stats.mtimeMs, Date.now());
+    const latest = latestStretch({ startMs, lengthMs: call.lengthMs, modifiedMs, periodMs }, before);
+    const writtenMs = call.failure && periodMs === 0 ? null : modifiedMs;
+    const progress = { startMs, heardMs, lengthMs: call.lengthMs, originMs: latest.originMs, writtenMs };
+    return { stretches: call.stretches ?? [latest], progress };
   }
 
   /** Each second is recorded as heard before it is handed on, so that no crash can have it scored twice. */
   private async *play(call: ReadyCall): AsyncGenerator<AudioEvent> {
     const { store, settled } = this.options;
-    const { startMs, playedToMs: heardToMs } = store.progress(call);
-    let playedToMs = heardToMs;
+    const { stretches, progress } = this.plan(call);
+    const finish = (): void =>
+      store.save(call, { ...progress, heardMs: Math.max(progress.heardMs, call.lengthMs) }, true);
+    let playing: Stretch | undefined;
     try {
-      for await (const chunk of call.file.chunks(startMs)) {
-        for (const piece of inPieces(chunkFrom(chunk, heardToMs), MS_PER_SECOND)) {
-          if (this.signal.aborted) return;
-          const afterGap = piece.afterGap || playedToMs === heardToMs;
-          playedToMs = endMsOf(piece);
-          store.save(call, { startMs, playedToMs }, false);
-          yield { ...piece, afterGap };
-          await settled();
+      for await (const chunk of call.file.chunks(0)) {
+        for (const stretch of stretches) {
+          const { fromMs, toMs, originMs, operator } = stretch;
+          // What has been added since the file was inspected waits for its own turn, and its own time.
+          const part = clip(chunk, Math.max(fromMs, progress.heardMs), Math.min(toMs, call.lengthMs));
+          for (const piece of inPieces(part, MS_PER_SECOND)) {
+            if (this.signal.aborted) return;
+            store.save(call, { ...progress, heardMs: endMsOf(piece) }, false);
+            yield {
+              ...piece,
+              startMs: originMs + piece.startMs,
+              afterGap: piece.afterGap || stretch !== playing,
+              operator,
+            };
+            playing = stretch;
+            await settled();
+          }
         }
       }
     } catch (error) {
       // A share that goes away in mid-call may come back.
       if (!call.failure) call.dropped.state = 'unreadable';
-      else if (!this.signal.aborted) store.save(call, { startMs, playedToMs }, true);
+      else if (!this.signal.aborted) finish();
       throw error;
     }
     if (this.signal.aborted) return;
-    store.save(call, { startMs, playedToMs }, true);
+    finish();
     this.lastCallAtMs = performance.now();
     this.bad = { message: '', atMs: -Infinity, inARow: 0 };
     yield { kind: 'idle' };
@@ -148,18 +188,15 @@ class CallReader {
 
   private status(): AudioEvent {
     const { message, atMs, inARow } = this.bad;
-    const { path, noDataAfter } = this.options;
+    const { path, noDataAfter, radios } = this.options;
     if (inARow >= BAD_FILES_IN_A_ROW || performance.now() - atMs < BAD_FILE_SHOWN_MS) return { kind: 'fault', message };
     if (performance.now() - this.lastCallAtMs <= noDataAfter) return { kind: 'idle' };
-    const remedy =
-      'Check the recorder and its clock, the share and match. If the console is only quiet, raise noDataAfter.';
-    return { kind: 'fault', message: `No call has arrived in ${path} for ${spanText(noDataAfter)}. ${remedy}` };
+    const [call, keys] = radios
+      ? ['call from a listed radio', 'share, match and radioIds']
+      : ['call', 'share and match'];
+    const remedy = `Check the recorder and its clock, the ${keys}. If the console is only quiet, raise noDataAfter.`;
+    return { kind: 'fault', message: `No ${call} has arrived in ${path} for ${spanText(noDataAfter)}. ${remedy}` };
   }
-}
-
-function chunkFrom(chunk: AudioChunk, timeMs: number): AudioChunk {
-  const skipped = sampleCount(timeMs - chunk.startMs);
-  return skipped <= 0 ? chunk : { ...chunk, startMs: timeMs, samples: chunk.samples.subarray(skipped) };
 }
 
 /**
