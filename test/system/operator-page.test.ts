@@ -243,6 +243,69 @@ it('changes nothing at any console on unlocking, and asks before it relieves a c
   await until(() => wire.on('desk-2/estimate').at(-1).people === 2);
 });
 
+it("counts none of a busy browser's delay as the person's, and discards a test with much of it", async () => {
+  const page = await openPage((await startRoom()).url);
+  await signIn(page, 'op-17');
+  await press(page, /^Reaction test/);
+  /** A person who answers 238 ms after they see the counter, on a machine whose frames stall for 400 ms in some trials. */
+  async function takeTest(stallsEvery: number, stall: 'onset' | 'press') {
+    await page.evaluate(() => {
+      Object.assign(window, { nowMs: 0, due: [], requestAnimationFrame: (frame) => window.due.push(frame) });
+      performance.now = () => window.nowMs;
+    });
+    await page.getByRole('button', { name: 'Start the test' }).dispatchEvent('click');
+    await page.locator('.counter').waitFor({ state: 'attached' });
+    await page.evaluate(
+      ([stallsEvery, stall]) => {
+        const counter = document.querySelector('.counter');
+        for (let trial = 0, pressMs = Infinity; window.due.length > 0; window.nowMs += 16) {
+          for (const frame of window.due.splice(0)) frame(window.nowMs);
+          const stallMs = (when) => (when === stall && trial % stallsEvery === 0 ? 400 : 0);
+          if (counter.dataset.phase === 'stimulus' && pressMs === Infinity) {
+            window.nowMs += stallMs('onset');
+            pressMs = window.nowMs + 238;
+          }
+          if (window.nowMs + 16 < pressMs) continue;
+          window.nowMs = pressMs + stallMs('press');
+          const key = new KeyboardEvent('keydown', { code: 'Space' });
+          dispatchEvent(Object.defineProperty(key, 'timeStamp', { value: window.nowMs }));
+          [trial, pressMs] = [trial + 1, Infinity];
+        }
+      },
+      [stallsEvery, stall],
+    );
+  }
+  for (const stall of ['onset', 'press'] as const) {
+    await takeTest(2, stall);
+    await seen(page, 'too busy to time you');
+    await takeTest(10, stall);
+    await expect.poll(() => page.locator('.figures').innerText()).toMatch(/238 ms\s+Lapses\s+0 of [56]\d/);
+    await page.reload();
+    await press(page, /^Reaction test/);
+  }
+});
+
+it('keeps the whole scale and Send in view on a laptop, and every control on a phone with large text', async () => {
+  const page = await openPage((await startRoom()).url, { viewport: { width: 1280, height: 800 } });
+  await signIn(page, 'op-17');
+  await press(page, /^Check in/);
+  const isOnTop = (control: Element) => {
+    const { left, right, bottom } = control.getBoundingClientRect();
+    return document.elementFromPoint((left + right) / 2, bottom - 4) === control;
+  };
+  const controls = await page.locator('.ratings input, .send button').all();
+  expect(await Promise.all(controls.map((control) => control.evaluate(isOnTop)))).toEqual(Array(10).fill(true));
+
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.evaluate(() => document.documentElement.style.setProperty('font-size', '212%'));
+  const offScreen = (all: Element[]) =>
+    all.filter((each) => each.getBoundingClientRect().right > innerWidth).map(({ outerHTML }) => outerHTML);
+  for (const next of [/Back/, /^Your data/, /Back/, /^Reaction test/, /Back/]) {
+    expect(await page.locator('button, input, select').evaluateAll(offScreen)).toEqual([]);
+    await press(page, next);
+  }
+});
+
 it('runs a whole reaction test, locks when left alone, and shows no old estimate as current', async () => {
   const { url, broker, agent } = await startRoom();
   const page = await openPage(url);

@@ -64,7 +64,7 @@ export function CheckInForm({ nowMs, clock, onSent }: Props): VNode {
   };
 
   return (
-    <Form class="stack" onSubmit={() => run(send)}>
+    <Form class="questions" onSubmit={() => run(send)}>
       <div class="note stack">
         <p>
           <b>Your answers can raise the estimate that your supervisor sees, and can set off an alarm.</b> A rating of{' '}
@@ -78,20 +78,18 @@ export function CheckInForm({ nowMs, clock, onSent }: Props): VNode {
           optional.
         </p>
       </div>
-      <div class="questions">
+      <section class="sleepiness panel stack">
+        <h2>How sleepy have you felt in the last five minutes?</h2>
+        <Choices name="Sleepiness" class="ratings" options={RATINGS} chosen={kss} onChoose={setKss} />
+      </section>
+      <div class="extras stack">
+        <SleepQuestion nowMs={nowMs} clock={clock} onAnswer={setSleeps} />
         <section class="panel stack">
-          <h2>How sleepy have you felt in the last five minutes?</h2>
-          <Choices name="Sleepiness" class="ratings" options={RATINGS} chosen={kss} onChoose={setKss} />
+          <h2>Any caffeine lately?</h2>
+          <Choices name="Caffeine" class="pairs" options={DOSES_MG} chosen={doseMg} onChoose={setDoseMg} />
+          {Boolean(doseMg) && <Choices name="When" options={HOURS_AGO} chosen={hoursAgo} onChoose={setHoursAgo} />}
+          <p class="muted small">For your own record: it does not change the estimate.</p>
         </section>
-        <div class="stack">
-          <SleepQuestion nowMs={nowMs} clock={clock} onAnswer={setSleeps} />
-          <section class="panel stack">
-            <h2>Any caffeine lately?</h2>
-            <Choices name="Caffeine" class="pairs" options={DOSES_MG} chosen={doseMg} onChoose={setDoseMg} />
-            {Boolean(doseMg) && <Choices name="When" options={HOURS_AGO} chosen={hoursAgo} onChoose={setHoursAgo} />}
-            <p class="muted small">For your own record: it does not change the estimate.</p>
-          </section>
-        </div>
       </div>
       <div class="send stack">
         <Problem text={problem} />

@@ -12,6 +12,13 @@ const VERDICTS = {
   faster: 'Faster than usual for you.',
 };
 
+const ENDINGS = {
+  stopped: 'The test was stopped, and nothing was saved.',
+  'too busy':
+    'This device was too busy to time you, so nothing was saved. Close other programs, or use another device.',
+};
+type Ending = keyof typeof ENDINGS | FinishedTest;
+
 /** The time that goes with a mean response speed. */
 export const typicalTime = (speed: number): string => `${Math.round(1000 / speed)} ms`;
 
@@ -21,12 +28,12 @@ interface Props {
 }
 
 export function ReactionTest({ onRunning, onDone }: Props): VNode {
-  const [state, setState] = useState<'ready' | 'running' | 'stopped' | FinishedTest>('ready');
-  if (state === 'running') return <Stage onRunning={onRunning} onEnd={(test) => setState(test ?? 'stopped')} />;
+  const [state, setState] = useState<'ready' | 'running' | Ending>('ready');
+  if (state === 'running') return <Stage onRunning={onRunning} onEnd={setState} />;
   if (typeof state === 'object') return <Result test={state} onDone={onDone} />;
   return (
     <section class="panel stack">
-      {state === 'stopped' && <Problem text="The test was stopped, and nothing was saved." />}
+      {state !== 'ready' && <Problem text={ENDINGS[state]} />}
       <h2>Only on a break, never while you are controlling</h2>
       <ol class="steps">
         <li>Watch the box for three minutes.</li>
@@ -45,15 +52,16 @@ export function ReactionTest({ onRunning, onDone }: Props): VNode {
   );
 }
 
-function Stage({ onRunning, onEnd }: Pick<Props, 'onRunning'> & { onEnd: (test?: FinishedTest) => void }): VNode {
+function Stage({ onRunning, onEnd }: Pick<Props, 'onRunning'> & { onEnd: (ending: Ending) => void }): VNode {
   const counter = useRef<HTMLDivElement>(null);
+  const stop = (): void => onEnd('stopped');
   useLayoutEffect(() => {
     const running = new AbortController();
     const { signal } = running;
     // A page that is hidden or behind another would score the person's absence as lapses.
-    addEventListener('blur', () => onEnd(), { signal });
-    document.addEventListener('visibilitychange', () => onEnd(), { signal });
-    addEventListener('keydown', ({ key }) => key === 'Escape' && onEnd(), { signal });
+    addEventListener('blur', stop, { signal });
+    document.addEventListener('visibilitychange', stop, { signal });
+    addEventListener('keydown', ({ key }) => key === 'Escape' && stop(), { signal });
     if (counter.current) runReactionTest(counter.current, signal, onEnd);
     onRunning(true);
     return () => {
@@ -64,7 +72,7 @@ function Stage({ onRunning, onEnd }: Pick<Props, 'onRunning'> & { onEnd: (test?:
   return (
     <div class="stage">
       <div class="counter" ref={counter} />
-      <button type="button" onClick={() => onEnd()}>
+      <button type="button" onClick={stop}>
         Stop the test (Esc)
       </button>
     </div>
