@@ -53,6 +53,8 @@ consoles:
   # - id: desk-3
   #   audio: { type: rtp, address: 127.0.0.1, port: 5004 }
   # - id: desk-4
+  #   audio: { type: url, url: "rtsp://192.168.1.20/desk4" }
+  # - id: desk-5
   #   audio: { type: file, path: shift.flac, start: "2027-01-05T02:00" }
 
 # schedule:

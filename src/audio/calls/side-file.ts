@@ -1,4 +1,4 @@
-// The layout is the one that Trunk Recorder 4 and 5 write: one item of srcList for each transmission, in order.
+// The layout is the one in Trunk Recorder's call_concluder.cc: one item of srcList for each transmission, in order.
 import { z } from 'zod';
 import { fileErrorCause, InputError } from '../../errors.js';
 import { parseJson } from '../../files/parse-json.js';

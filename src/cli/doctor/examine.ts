@@ -16,7 +16,7 @@ export interface Examination {
   readonly signal: AbortSignal;
 }
 
-/** Each diagnosis as it is made. The only connections are to the config's brokers and, for a trial, its `notify`. */
+/** Each diagnosis as it is made. The only connections are to the config's brokers and streams and, for a trial, its `notify`. */
 export async function* examine({ file, listenMs, sendTrial = false, signal }: Examination): AsyncGenerator<Diagnosis> {
   const config = file === undefined ? undefined : (await readConfig(file)).config;
   if (file !== undefined) yield await diagnose('config and roster', () => checkFiles(file, config));
