@@ -1,7 +1,8 @@
-import { type JSX, render } from 'preact';
+import type { JSX } from 'preact';
 import { useCallback, useEffect, useState } from 'preact/hooks';
 import type { Setup } from '../../board/view.js';
 import { type ApiError, api } from '../shared/api.js';
+import { startPage } from '../shared/start-page.js';
 import { SiteClock } from './clock.js';
 import { Entries } from './entries.js';
 import { Frame } from './frame.js';
@@ -75,4 +76,4 @@ function SignIn({ reason, onSignedIn }: { reason: string; onSignedIn: () => void
   );
 }
 
-render(<App />, document.body);
+startPage(<App />);

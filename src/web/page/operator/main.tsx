@@ -1,4 +1,4 @@
-import { render } from 'preact';
+import { startPage } from '../shared/start-page.js';
 import { App } from './app.js';
 
-render(<App />, document.body);
+startPage(<App />);
