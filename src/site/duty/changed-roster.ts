@@ -1,5 +1,6 @@
 import { changesRoster, type PersonEntry, stands } from '../../messages/entries.js';
 import { byStart, cutTo, without } from '../../models/bands.js';
+import type { ConsoleDetails, Listed } from '../../models/directory.js';
 import type { Deviation } from '../../models/hours/rules.js';
 import { consoleSpeller, looseConsoleKey, PersonMap } from '../../models/names.js';
 import { type Interval, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
@@ -108,17 +109,17 @@ export class ChangedRoster extends RosterIndex {
   constructor(
     private readonly filed: RosterIndex,
     recorded: readonly PersonEntry[],
-    consoles: readonly string[],
+    consoles: readonly Listed<ConsoleDetails>[],
   ) {
     // The agent that recorded it may know the console only as a file spells it.
-    const spell = consoleSpeller(consoles.map((id) => ({ id })));
+    const spell = consoleSpeller(consoles);
     const entries = recorded.map((entry) =>
       addsDuty(entry) && entry.console !== null ? { ...entry, console: spell(entry.console) } : entry,
     );
     const changed = withChanges(filed.roster ?? NO_ROSTER, entries);
     super(changed);
     const guests = entries.filter(
-      (entry) => stands(entry) && addsDuty(entry) && consoles.includes(entry.console ?? ''),
+      (entry) => stands(entry) && addsDuty(entry) && consoles.some(({ id }) => id === entry.console),
     );
     const operators = [...new Set([...changed.operators, ...guests.map(({ operator }) => operator)])];
     this.roster = filed.roster && { ...changed, operators };

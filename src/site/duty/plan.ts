@@ -219,8 +219,7 @@ export class Plan {
   }
 
   private withChanges(filed: RosterIndex, entries: readonly PersonEntry[]): ChangedRoster {
-    const consoles = this.parts.config.consoles.map(({ id }) => id);
-    return new ChangedRoster(filed, entries, consoles);
+    return new ChangedRoster(filed, entries, this.parts.config.consoles);
   }
 
   /** Also of those who were only in earlier files. */
