@@ -1,6 +1,8 @@
 import { fromEvent, lastValueFrom, merge, takeUntil, timer } from 'rxjs';
 import { DropFolder } from '../../audio/calls/drop-folder.js';
 import { inspectCall } from '../../audio/calls/inspect-call.js';
+import { stretchesOf } from '../../audio/calls/side-file.js';
+import { clip, type Stretch } from '../../audio/calls/stretches.js';
 import type { AudioEvent } from '../../audio/events.js';
 import { LegGate, type Legs, legChannels, type Multitrack } from '../../audio/leg-gate.js';
 import { openOperatorFile } from '../../audio/operator-file.js';
@@ -165,20 +167,22 @@ async function listenToRtp(settings: AudioOfType<'rtp'>, forMs: number, signal: 
   };
 }
 
-async function measureFile(path: string, legs: Legs): Promise<ChannelReading> {
+async function measureFile(path: string, legs: Legs, stretches?: readonly Stretch[]): Promise<ChannelReading> {
   const meter = new ChannelMeter();
   for await (const chunk of (await openOperatorFile(path, legs)).chunks(0)) {
     if (chunk.startMs >= FILE_SAMPLE_MS) break;
-    meter.add(chunk);
+    for (const part of stretches?.map(({ fromMs, toMs }) => clip(chunk, fromMs, toMs)) ?? [chunk]) {
+      if (part.samples.length > 0) meter.add(part);
+    }
   }
   return meter.finish();
 }
 
-async function listenToFile(path: string, legs: Legs): Promise<Hearing> {
+async function listenToFile(path: string, legs: Legs, stretches?: readonly Stretch[]): Promise<Hearing> {
   const file = await openOperatorFile(path, legs);
   const channels: ChannelReading[] = [];
   for (const channel of upTo(file.channels)) channels.push(await measureFile(path, { channel }));
-  return { source: path, channels, scored: await measureFile(path, legs) };
+  return { source: path, channels, scored: await measureFile(path, legs, stretches) };
 }
 
 async function listenToFolder(audio: AudioOfType<'folder'>, config: Config, signal: AbortSignal): Promise<Hearing> {
@@ -200,19 +204,17 @@ async function listenToFolder(audio: AudioOfType<'folder'>, config: Config, sign
   const time = folder.timeOf(latest, call, transmissions);
   if (!time) return { source, channels: [], verdict: warn(none) };
   const isSuspect = Math.abs(latest.stats.mtimeMs - time.startMs - call.lengthMs) > SUSPECT_DELAY_MS;
-  const speakers = [...new Set(transmissions?.map(({ radioId }) => radioId))];
-  const strangers =
-    radios && !speakers.some((id) => radios.has(id))
-      ? warn(
-          `only radio ${speakers.join(', ')} spoke in the latest call. If that was the operator, add it to radioIds.`,
-        )
-      : undefined;
+  const stretches = transmissions && radios && stretchesOf(transmissions, radios);
+  const speakers = [...new Set(transmissions?.map(({ radioId }) => radioId))].join(', ');
+  const strangers = `only radio ${speakers} spoke in the latest call. If that was the operator, add it to radioIds.`;
   const written = formatLocal(latest.stats.mtimeMs, timezone);
   return {
-    ...(await listenToFile(folder.pathOf(latest), audio)),
+    ...(await listenToFile(folder.pathOf(latest), audio, stretches)),
     source: `${source}; the latest began at ${formatLocal(time.startMs, timezone)} by its ${time.basis}`,
     verdict: isSuspect
       ? warn(`${latest.name} was written at ${written}. Unless it was copied late, set timezone to the recorder's.`)
-      : strangers,
+      : stretches?.length === 0
+        ? warn(strangers)
+        : undefined,
   };
 }

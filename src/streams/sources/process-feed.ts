@@ -50,7 +50,8 @@ export async function* runFeed(
   }
   const feed = (await asked.negotiate?.(signal)) ?? asked;
   const player = new PcmPlayer(feed, channels, signal);
-  const meter = new SpeedMeter((feed.sampleRateHz * feed.channels * sampleBytes(feed.encoding)) / MS_PER_SECOND);
+  const bytesPerMs = (feed.sampleRateHz * feed.channels * sampleBytes(feed.encoding)) / MS_PER_SECOND;
+  const meter = new SpeedMeter(bytesPerMs, performance.now());
   const program = await Program.start(feed, signal);
   program.readsAhead = ({ length }) => {
     meter.add(length, performance.now());

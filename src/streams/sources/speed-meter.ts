@@ -26,15 +26,18 @@ export class SpeedMeter {
   private span = { startMs: 0, bytes: 0 };
   private speeds: number[] = [];
 
-  constructor(private readonly bytesPerMs: number) {}
+  constructor(
+    private readonly bytesPerMs: number,
+    private readonly startedMs: number,
+  ) {}
 
   add(bytes: number, nowMs: number): void {
     if (this.firstMs === undefined) this.firstMs = this.span.startMs = nowMs;
     else this.span.bytes += bytes;
     this.totalBytes += bytes;
-    const ageMs = nowMs - this.firstMs;
-    this.isOnTrial &&=
-      ageMs < TRIAL_MS && this.totalBytes <= FIRST_BURST_BYTES + FASTEST_LIVE * this.bytesPerMs * ageMs;
+    // From the program's start, as a busy agent finds a backlog at its first read.
+    const liveBytes = FIRST_BURST_BYTES + FASTEST_LIVE * this.bytesPerMs * (nowMs - this.startedMs);
+    this.isOnTrial &&= nowMs - this.firstMs < TRIAL_MS && this.totalBytes <= liveBytes;
     this.isTrusted ||= !this.isOnTrial;
     // From one arrival to another, so that it does not matter how large they are.
     const spanMs = nowMs - this.span.startMs;

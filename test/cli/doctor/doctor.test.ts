@@ -86,3 +86,21 @@ test('each failure has its remedy, none stops the other checks, and the exit cod
   }
   expect([code, existsSync(join(folder, 'state'))]).toEqual([2, false]);
 });
+
+test("with side files, only the listed radios' speech counts, and a call without any names those that spoke", async () => {
+  const time = Math.floor(Date.now() / 1000) - 20;
+  const folder = scratchFolder({
+    'call.wav': wav(to16Bit(SPEECH)),
+    'call.json': JSON.stringify({
+      srcList: [
+        { src: 5, time, pos: 0 },
+        { src: 7, time: time + 9, pos: 6 },
+      ],
+    }),
+  });
+  const audio = { type: 'folder', path: '.', sideFiles: 'trunk-recorder' };
+  const consoles = [7, 8].map((radio) => ({ id: `desk-${radio}`, audio: { ...audio, radioIds: [radio] } }));
+  const { stdout } = await doctor(folder, { mqtt: { url: `mqtt://127.0.0.1:${await freePort()}` }, consoles });
+  expect(stdout).toMatch(/ok +audio at desk-7: 1\.\d s of speech/);
+  expect(stdout).toMatch(/WARN +audio at desk-8: only radio 5, 7 spoke/);
+});

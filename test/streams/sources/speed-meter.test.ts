@@ -6,7 +6,7 @@ const BYTES_PER_MS = 32;
 
 /** A feed that writes every `everyMs`, each write being held up by `delayMs` without overtaking another. */
 function metered(speed: number, everyMs: number, forMs: number, delayMs = (_write: number) => 0) {
-  const meter = new SpeedMeter(BYTES_PER_MS);
+  const meter = new SpeedMeter(BYTES_PER_MS, 0);
   for (let write = 0, nowMs = 0; nowMs < forMs; write++) {
     nowMs = Math.max(nowMs, write * everyMs + delayMs(write));
     meter.add(speed * everyMs * BYTES_PER_MS, nowMs);
@@ -32,4 +32,8 @@ test('a feed that keeps time is not blamed for large writes, jitter or a hold-up
 
 test('a program that writes as fast as it can is held back at once, and not blamed', () => {
   expect(metered(500, 4, 20)).toMatchObject({ wrongSpeed: undefined, isOnTrial: false });
+});
+
+test('a fast feed is found out though its first read is late', () => {
+  expect(metered(6, 125, 8000, (write) => (write === 0 ? 1000 : 0)).wrongSpeed).toBeCloseTo(6, 1);
 });
