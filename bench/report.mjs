@@ -27,7 +27,12 @@ const iso = (timeMs) => new Date(timeMs).toISOString();
 const shifts = Array.from({ length: 2 * 385 }, (_, half) => {
   const crew = CREWS[(Math.floor(half / 4) + (half % 2) * 4) % 5];
   const fromMs = startMs - 10 * DAY + 6 * HOUR + half * 12 * HOUR;
-  return DESKS.map((desk) => ({ operator: `${crew}${desk}`, console: `desk-${desk}`, fromMs, isNight: half % 2 === 1 }));
+  return DESKS.map((desk) => ({
+    operator: `${crew}${desk}`,
+    console: `desk-${desk}`,
+    fromMs,
+    isNight: half % 2 === 1,
+  }));
 }).flat();
 
 mkdirSync(folder, { recursive: true });
@@ -42,7 +47,9 @@ writeFileSync(
     embeddedBroker: { port: await freePort() },
     roster: { file: 'roster.csv' },
     hours: { rules: 'us-pipeline' },
-    operators: CREWS.flatMap((crew) => DESKS.map((desk) => ({ id: `${crew}${desk}`, name: `Controller ${crew}${desk}`, crew }))),
+    operators: CREWS.flatMap((crew) =>
+      DESKS.map((desk) => ({ id: `${crew}${desk}`, name: `Controller ${crew}${desk}`, crew })),
+    ),
     consoles: DESKS.map((desk) => ({ id: `desk-${desk}` })),
   }),
 );
@@ -58,7 +65,22 @@ function work({ operator, console, fromMs, isNight }, index) {
   for (let timeMs = fromMs; timeMs < untilMs; timeMs += 5 * MINUTE) {
     const kss = Math.round(10 * (3.5 + ((isNight ? 4 : 1.5) * (timeMs - fromMs)) / (12 * HOUR))) / 10;
     const level = kss >= 8 ? 'severe' : kss >= 7 ? 'high' : kss >= 6 ? 'elevated' : 'normal';
-    const point = [console, operator, timeMs, timeMs + 5 * MINUTE, timeMs, level, 'good', kss, kss - 1, 9, kss, kss, 0, 'awake 14 h (assumed); body clock low; schedule only'];
+    const point = [
+      console,
+      operator,
+      timeMs,
+      timeMs + 5 * MINUTE,
+      timeMs,
+      level,
+      'good',
+      kss,
+      kss - 1,
+      9,
+      kss,
+      kss,
+      0,
+      'awake 14 h (assumed); body clock low; schedule only',
+    ];
     database.write(`INSERT INTO history VALUES (${point.map(() => '?')})`, ...point);
   }
   stores.signIns.add({ operator, console, startMs: fromMs, endMs: untilMs, signedOut: true, joined: true });
@@ -66,8 +88,19 @@ function work({ operator, console, fromMs, isNight }, index) {
   const raisedMs = fromMs + 14 * HOUR;
   const states = ['normal', 'unacknowledged', 'acknowledged', 'normal'];
   for (const [step, afterMs] of [0, (index % 13) * MINUTE, HOUR].entries()) {
-    const alarm = { alarm: `hours/${operator}`, type: 'hours', severity: 'alarm', priority: 'medium', message: 'Over the limit.' };
-    const change = { time: iso(raisedMs + afterMs), since: iso(raisedMs), previousState: states[step], state: states[step + 1] };
+    const alarm = {
+      alarm: `hours/${operator}`,
+      type: 'hours',
+      severity: 'alarm',
+      priority: 'medium',
+      message: 'Over the limit.',
+    };
+    const change = {
+      time: iso(raisedMs + afterMs),
+      since: iso(raisedMs),
+      previousState: states[step],
+      state: states[step + 1],
+    };
     const entry = { ...alarm, ...change, operator, console, condition: step < 2, by: 'lead-1', note: null };
     stores.actions.add({ timeMs: raisedMs + afterMs, console, operator, kind: 'alarm', entry });
   }
@@ -77,7 +110,8 @@ for (let fromMs = startMs; fromMs < endMs; fromMs += 5 * DAY) {
   const nowMs = fromMs + 5 * DAY;
   await duty.plan.load({ startMs: nowMs, endMs: nowMs });
   database.transaction(() => {
-    for (const [index, shift] of shifts.entries()) if (shift.fromMs + 15 * HOUR > fromMs && shift.fromMs + 15 * HOUR <= nowMs) work(shift, index);
+    for (const [index, shift] of shifts.entries())
+      if (shift.fromMs >= fromMs && shift.fromMs < nowMs) work(shift, index);
   });
   await keepHouse({ ...duty, entries: stores.entries, database }, nowMs, log);
 }
@@ -92,14 +126,21 @@ function timeReports(how) {
   for (const format of ['html', 'csv', 'json']) {
     const out = join(folder, `year.${format}`);
     const beganMs = performance.now();
-    execFileSync(process.execPath, [CLI, 'report', '-c', file, '--from', iso(startMs), '--to', iso(endMs), '--out', out], { stdio: 'pipe' });
-    console.log(`${how}, ${format}: ${((performance.now() - beganMs) / 1000).toFixed(2)} s, ${Math.round(statSync(out).size / 1000)} kB`);
+    execFileSync(
+      process.execPath,
+      [CLI, 'report', '-c', file, '--from', iso(startMs), '--to', iso(endMs), '--out', out],
+      { stdio: 'pipe' },
+    );
+    console.log(
+      `${how}, ${format}: ${((performance.now() - beganMs) / 1000).toFixed(2)} s, ${Math.round(statSync(out).size / 1000)} kB`,
+    );
   }
 }
 
 timeReports('stopped');
 const agent = spawn(process.execPath, [CLI, 'run', '-c', file], { stdio: ['ignore', 'ignore', 'pipe'] });
-for await (const chunk of agent.stderr.iterator({ destroyOnReturn: false })) if (`${chunk}`.includes('"Started"')) break;
+for await (const chunk of agent.stderr.iterator({ destroyOnReturn: false }))
+  if (`${chunk}`.includes('"Started"')) break;
 agent.stderr.resume();
 await setTimeout(3000);
 try {

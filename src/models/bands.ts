@@ -23,3 +23,17 @@ export function without<Band extends Interval>(bands: readonly Band[], holes: re
       .filter(({ startMs, endMs }) => endMs > startMs);
   });
 }
+
+/** Like `mergeIntervals`, with the bands that make up each. */
+export function inRuns<Band extends Interval>(
+  bands: readonly Band[],
+  bridgeMs: number,
+): (Interval & { members: Band[] })[] {
+  const runs = mergeIntervals(bands, bridgeMs).map(({ startMs, endMs }) => ({ startMs, endMs, members: [] as Band[] }));
+  let index = 0;
+  for (const band of bands.toSorted(byStart)) {
+    if (band.startMs > (runs[index]?.endMs ?? Infinity) + bridgeMs) index++;
+    runs[index]?.members.push(band);
+  }
+  return runs;
+}

@@ -1,4 +1,4 @@
-import { byStart, cutTo, without } from './bands.js';
+import { byStart, inRuns, without } from './bands.js';
 import { clamp } from './clamp.js';
 import { LONGEST_BREAK_MS } from './duty.js';
 import { LEVELS, type Level, levelCode } from './levels.js';
@@ -81,7 +81,8 @@ export function consoleTotals(spans: readonly LevelSpan[], due: Interval, gaps: 
 
 /** One person's stays at one console. `heard` is when the console gave any estimate at all. */
 export const staysIn = (spans: readonly LevelSpan[], heard: readonly Interval[]): (Interval & LevelTotals)[] =>
-  mergeIntervals(spans, LONGEST_BREAK_MS).map((stay) => ({
-    ...stay,
-    ...summarise(cutTo(spans, stay), gapsIn([stay], heard)),
+  inRuns(spans, LONGEST_BREAK_MS).map(({ startMs, endMs, members }) => ({
+    startMs,
+    endMs,
+    ...summarise(members, gapsIn([{ startMs, endMs }], heard)),
   }));

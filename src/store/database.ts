@@ -51,9 +51,9 @@ export class Database {
     return new Database(openStateFile(folder, VISITOR_WAIT_MS), VISITOR_WAIT_MS);
   }
 
-  /** A copy of the state in `folder` that is thrown away on close; empty when there is none. */
-  static throwaway(folder?: string): Database {
-    return new Database(openStateCopy(folder));
+  /** A copy of the state in `folder` that is thrown away on close; empty when there is none, as are the tables in `leftEmpty`. */
+  static throwaway(folder?: string, leftEmpty?: RegExp): Database {
+    return new Database(openStateCopy(folder, leftEmpty));
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {

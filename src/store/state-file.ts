@@ -60,10 +60,10 @@ export function openStateFile(folder: string, lockWaitMs: number): DatabaseSyncI
 }
 
 /** Opens a temporary copy of the database in `folder`, which an agent may be using. Empty when there is none. */
-export function openStateCopy(folder?: string): DatabaseSyncInstance {
+export function openStateCopy(folder?: string, leftEmpty?: RegExp): DatabaseSyncInstance {
   const file = folder === undefined ? TEMPORARY : join(folder, DATABASE_FILE);
   return openSqlite(TEMPORARY, file, (sqlite) => {
-    if (folder !== undefined && statSync(file, { throwIfNoEntry: false })) copyInto(sqlite, file);
+    if (folder !== undefined && statSync(file, { throwIfNoEntry: false })) copyInto(sqlite, file, leftEmpty);
     migrate(sqlite, MIGRATIONS, file);
   });
 }
@@ -93,7 +93,7 @@ export function giveToOwnerOf(folder: string, path: string): void {
   if (uid !== 0) chownSync(path, uid, gid);
 }
 
-function copyInto(sqlite: DatabaseSyncInstance, file: string): void {
+function copyInto(sqlite: DatabaseSyncInstance, file: string, leftEmpty?: RegExp): void {
   sqlite.prepare('ATTACH ? AS saved').run(file);
   sqlite.exec('BEGIN');
   const version = formatVersion(sqlite, 'saved');
@@ -101,7 +101,8 @@ function copyInto(sqlite: DatabaseSyncInstance, file: string): void {
   const objects = sqlite.prepare("SELECT type, name, sql FROM saved.sqlite_schema WHERE name NOT LIKE 'sqlite%'").all();
   for (const { type, name, sql } of objects as { type: string; name: string; sql: string }[]) {
     sqlite.exec(sql);
-    if (type === 'table') sqlite.exec(`INSERT INTO main."${name}" SELECT * FROM saved."${name}"`);
+    if (type === 'table' && !leftEmpty?.test(name))
+      sqlite.exec(`INSERT INTO main."${name}" SELECT * FROM saved."${name}"`);
   }
   sqlite.exec(`PRAGMA main.user_version = ${version}; COMMIT; DETACH saved`);
 }

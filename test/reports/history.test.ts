@@ -19,11 +19,17 @@ const SHIFTS = [
   ['bob', '05 06:00', '05 18:00', 'desk-1'],
   ['cy', '04 18:00', '05 06:00', 'desk-2'],
 ];
-const AROUND = ['ann', 'bob', 'cy', 'di'].flatMap((who) => ['01', '28'].map((day) => [who, `${day} 09:00`, `${day} 10:00`]));
+const AROUND = ['ann', 'bob', 'cy', 'di'].flatMap((who) =>
+  ['01', '28'].map((day) => [who, `${day} 09:00`, `${day} 10:00`]),
+);
 const roster = (shifts = SHIFTS) => rosterCsv(...AROUND, ...shifts);
 const SETTINGS = {
   hours: { rules: 'us-pipeline', handover: '0m' },
-  operators: [{ id: 'ann', name: ANN, crew: 'A' }, { id: 'bob', crew: 'B' }, { id: 'cy', crew: 'A' }],
+  operators: [
+    { id: 'ann', name: ANN, crew: 'A' },
+    { id: 'bob', crew: 'B' },
+    { id: 'cy', crew: 'A' },
+  ],
 };
 const NIGHT = period('04 18:00', '05 06:00');
 const DAYS = period('04 12:00', '07 12:00');
@@ -58,7 +64,8 @@ const textOf = (page: string) =>
     .replace(/\s+/g, ' ')
     .replace(/ ?\| ?/g, '|');
 const iso = (time: string) => new Date(at(time)).toISOString().replace('.000', '');
-const hoursOf = (shifts) => shifts.map(({ operator, plannedHours, workedHours }) => [operator, plannedHours, workedHours]);
+const hoursOf = (shifts) =>
+  shifts.map(({ operator, plannedHours, workedHours }) => [operator, plannedHours, workedHours]);
 
 /** Ann signs in for her night and stays until 10:30, which nobody has put in the roster. Her limit is 14 h. */
 function holdOver(site) {
@@ -73,7 +80,14 @@ function holdOver(site) {
   site.run('05 10:31', '05 10:35', [one]);
 }
 const deviation = (to: string) => ({
-  action: 'deviation', operator: 'ann', by: 'sup-1', from: iso('05 06:00'), to: iso(to), reason: 'No relief', approver: 'Max', countermeasures: 'Breaks',
+  action: 'deviation',
+  operator: 'ann',
+  by: 'sup-1',
+  from: iso('05 06:00'),
+  to: iso(to),
+  reason: 'No relief',
+  approver: 'Max',
+  countermeasures: 'Breaks',
 });
 
 describe('a signed-in holdover', () => {
@@ -106,19 +120,32 @@ describe('a signed-in holdover', () => {
     expect(text).not.toContain('14 h 1 min');
     expect(reportPage(await site.history(DAYS))).not.toContain('<b>Lee');
 
-    const published = site.one.desk.on('crew').find(({ time }) => time === iso('05 09:00')).people.find(({ operator }) => operator === 'ann');
+    const published = site.one.desk
+      .on('crew')
+      .find(({ time }) => time === iso('05 09:00'))
+      .people.find(({ operator }) => operator === 'ann');
     const incident = await site.incident('ann', '05 09:00');
     expect(incident.toLowerCase()).toContain(`reasons: ${published.reasons}`.toLowerCase());
-    expect(incident).toContain('on duty for 15 h, after');
+    expect(incident).toContain('on duty for 15 h.');
     expect(incident).toMatch(/awake for (1[5-9]|2\d) h/);
     expect(incident).toContain('Assumed by the model');
 
     const rows = parse(reportCsv(await site.history(DAYS)), { columns: true, bom: true });
-    expect(rows.find(({ alarm }) => alarm === 'hours/ann')).toMatchObject({ name: `'${ANN}`, note: `'-ok, "fine";'=2+2` });
+    expect(rows.find(({ alarm }) => alarm === 'hours/ann')).toMatchObject({
+      name: `'${ANN}`,
+      note: `'-ok, "fine";'=2+2`,
+    });
     expect(rows.find(({ record }) => record === 'limit')).toMatchObject({ value: '16.5', state: 'no deviation' });
     // Ann 16.5, Cy 12, and Bob 4 h 35 so far.
-    expect(rows.filter(({ record }) => record === 'month')).toMatchObject([{ month: '2027-01', planned_hours: '28.58', worked_hours: '33.08' }]);
-    expect(rows.filter(({ record }) => record === 'crew').map((row) => [row.crew, row.worked_hours, row.limits_exceeded])).toEqual([['A', '28.5', '1'], ['B', '4.58', '0']]);
+    expect(rows.filter(({ record }) => record === 'month')).toMatchObject([
+      { month: '2027-01', planned_hours: '28.58', worked_hours: '33.08' },
+    ]);
+    expect(
+      rows.filter(({ record }) => record === 'crew').map((row) => [row.crew, row.worked_hours, row.limits_exceeded]),
+    ).toEqual([
+      ['A', '28.5', '1'],
+      ['B', '4.58', '0'],
+    ]);
   });
 
   it('outlasts the estimates, the log and the roster, with a deviation recorded late and nothing of a check-in', async () => {
@@ -127,7 +154,9 @@ describe('a signed-in holdover', () => {
     holdOver(site);
     site.command(site.two, { action: 'mitigation', operator: 'ann', type: 'ride-home', by: 'sup-1' });
     site.command(site.one, deviation('05 09:00'));
-    expect(await site.text(DAYS)).toContain('No relief. Approved by Max. Countermeasures: Breaks. Recorded 10:35 by sup-1. Not covered 09:00 to 10:30');
+    expect(await site.text(DAYS)).toContain(
+      'No relief. Approved by Max. Countermeasures: Breaks. Recorded 10:35 by sup-1. Not covered 09:00 to 10:30',
+    );
     site.skipTo('20 12:00');
     await site.keepHouse();
     site.command(site.two, deviation('05 11:00'));
@@ -138,11 +167,19 @@ describe('a signed-in holdover', () => {
     site.skipTo(at('05 00:00') + 390 * DAY);
     await site.keepHouse();
     const { database } = site.one.site;
-    expect(['history', 'action_log', 'sign_ins'].flatMap((table) => database.all(`SELECT * FROM ${table}`))).toEqual([]);
-    expect((await site.shifts())[0]).toEqual({ ...before, alarms: before.alarms.filter(({ type }) => type !== 'check-in') });
-    expect(JSON.stringify(['shift_summaries', 'shift_alarms'].map((table) => database.all(`SELECT * FROM ${table}`)))).not.toMatch(/check-?in|voice/i);
+    expect(['history', 'action_log', 'sign_ins'].flatMap((table) => database.all(`SELECT * FROM ${table}`))).toEqual(
+      [],
+    );
+    expect((await site.shifts())[0]).toEqual({
+      ...before,
+      alarms: before.alarms.filter(({ type }) => type !== 'check-in'),
+    });
+    expect(
+      JSON.stringify(['shift_summaries', 'shift_alarms'].map((table) => database.all(`SELECT * FROM ${table}`))),
+    ).not.toMatch(/check-?in|voice/i);
     const incident = await site.incident('ann', '05 09:00');
-    for (const gone of ['its reasons are no longer kept', 'Sleep cannot be worked out', 'Check-in alarms, notices']) expect(incident).toContain(gone);
+    for (const gone of ['its reasons are no longer kept', 'Sleep cannot be worked out', 'Check-in alarms, notices'])
+      expect(incident).toContain(gone);
 
     site.skipTo(at('06 00:00') + 400 * DAY);
     await site.keepHouse();
@@ -173,17 +210,26 @@ describe('the shift report', () => {
     site.run('05 05:55', '05 06:10');
     expect(await site.text(NIGHT)).toContain('It is broken.|No|–|05:56|');
     site.command(one, { action: 'acknowledge', alarm: 'roster/desk-1', by: 'sup-1' });
-    expect(await site.text(NIGHT)).toMatch(/As of Tue 2027-01-05 06:10.*It is broken\.\|Acknowledged 06:10 by sup-1\|\d+ min\|05:56\|/);
+    expect(await site.text(NIGHT)).toMatch(
+      /As of Tue 2027-01-05 06:10.*It is broken\.\|Acknowledged 06:10 by sup-1\|\d+ min\|05:56\|/,
+    );
   });
 
   it('names an agent that is down with its consoles, even if the broker has forgotten it', async () => {
     const site = await openPair();
     site.run('04 18:00', '04 18:05');
     const offline = [{ agent: 'desk-2', reason: 'It is offline.', consoles: ['desk-2', 'desk-3'] }];
-    expect(await site.text(NIGHT, [site.one], offline)).toContain('Incomplete. Agent desk-2 (desk-2, desk-3) gave no answer. It is offline.');
+    expect(await site.text(NIGHT, [site.one], offline)).toContain(
+      'Incomplete. Agent desk-2 (desk-2, desk-3) gave no answer. It is offline.',
+    );
     const history = await site.history(NIGHT, [site.one]);
-    expect(parse(reportCsv(history), { columns: true, bom: true }).slice(0, 2)).toMatchObject([{ state: 'incomplete' }, { record: 'missing', console: 'desk-2' }]);
-    expect(jsonLines(reportJson(history))).toMatchObject([{ complete: false, missing: [{ agent: 'desk-2', consoles: ['desk-2'] }] }]);
+    expect(parse(reportCsv(history), { columns: true, bom: true }).slice(0, 2)).toMatchObject([
+      { state: 'incomplete' },
+      { record: 'missing', console: 'desk-2' },
+    ]);
+    expect(jsonLines(reportJson(history))).toMatchObject([
+      { complete: false, missing: [{ agent: 'desk-2', consoles: ['desk-2'] }] },
+    ]);
   });
 
   it('does not say that no limit was exceeded where none was checked', async () => {
@@ -204,24 +250,33 @@ describe('hours worked', () => {
     site.command(site.two, { action: 'sign-out', operator: 'ann' });
     site.run('04 19:01', '04 19:30');
     const shifts = await site.shifts();
-    expect(hoursOf(shifts)).toEqual([['ann', 12, 1], ['cy', 12, 0.5]]);
+    expect(hoursOf(shifts)).toEqual([
+      ['ann', 12, 1],
+      ['cy', 12, 0.5],
+    ]);
     expect(shifts[0].consoles.sort()).toEqual(['desk-1', 'desk-2']);
     expect(Math.abs(Object.values(shifts[0].minutesAt).reduce((a, b) => a + b) - 60)).toBeLessThanOrEqual(1);
   });
 
   it.each([
-    ['recorded on the board', (site) => {
-      const times = { from: iso('05 06:00'), to: iso('05 18:00'), by: 'sup-1' };
-      site.command(site.two, { action: 'absence', operator: 'bob', type: 'sick', ...times });
-      site.command(site.one, { action: 'cover', operator: 'di', ...times });
-    }],
+    [
+      'recorded on the board',
+      (site) => {
+        const times = { from: iso('05 06:00'), to: iso('05 18:00'), by: 'sup-1' };
+        site.command(site.two, { action: 'absence', operator: 'bob', type: 'sick', ...times });
+        site.command(site.one, { action: 'cover', operator: 'di', ...times });
+      },
+    ],
     ['seen only in a sign-in', (site) => site.command(site.one, { action: 'sign-in', operator: 'di' })],
   ])('go to the cover and not the absent, for a sick call %s', async (_how, call) => {
     const site = await openPair();
     site.run('05 06:00', '05 06:00');
     call(site);
     site.run('05 18:00', '05 18:00');
-    expect(hoursOf(await site.shifts(period('05 07:00', '05 18:00')))).toEqual([['bob', 12, 0], ['di', 0, 12]]);
+    expect(hoursOf(await site.shifts(period('05 07:00', '05 18:00')))).toEqual([
+      ['bob', 12, 0],
+      ['di', 0, 12],
+    ]);
   });
 
   it("stay as they were when an old roster is edited, and follow a supervisor's late entry and its undoing", async () => {
@@ -231,8 +286,18 @@ describe('hours worked', () => {
     await site.keepHouse();
     writeFileSync(join(site.two.folder, 'roster.csv'), roster(SHIFTS.slice(0, 2)));
     await site.two.site.plan.reloadRoster(site.two.span, { acceptShrunk: true });
-    site.command(site.one, { action: 'holdover', id: 'late', operator: 'ann', from: iso('05 06:00'), to: iso('05 09:00'), by: 'sup-1' });
-    const expected = [['ann', 12, 15], ['cy', 12, 12]];
+    site.command(site.one, {
+      action: 'holdover',
+      id: 'late',
+      operator: 'ann',
+      from: iso('05 06:00'),
+      to: iso('05 09:00'),
+      by: 'sup-1',
+    });
+    const expected = [
+      ['ann', 12, 15],
+      ['cy', 12, 12],
+    ];
     expect(hoursOf(await site.shifts(NIGHT))).toEqual(expected);
     await site.keepHouse();
     site.skipTo('29 12:00');
@@ -247,7 +312,10 @@ describe('hours worked', () => {
     site.run('04 18:00', '04 18:01');
     site.skipTo('06 00:00');
     const worked = async (range) => (await site.shifts(range)).map(({ workedHoursInPeriod }) => workedHoursInPeriod);
-    expect([await worked(period('04 00:00', '05 00:00')), await worked(period('05 00:00', '06 00:00'))]).toEqual([[6, 6], [6, 6, 12]]);
+    expect([await worked(period('04 00:00', '05 00:00')), await worked(period('05 00:00', '06 00:00'))]).toEqual([
+      [6, 6],
+      [6, 6, 12],
+    ]);
   });
 
   it('are not written again from the roster after an erasure, and the report says that someone is left out', async () => {
@@ -258,7 +326,8 @@ describe('hours worked', () => {
     const { records } = site.one.site;
     records.merge(withErasure(records.of('ann'), at('06 00:00')));
     site.skipTo('06 01:00');
-    for (const { site: parts, folder } of site.agents) await startDataCare({ ...parts, stateDir: join(folder, 'state') }).stop();
+    for (const { site: parts, folder } of site.agents)
+      await startDataCare({ ...parts, stateDir: join(folder, 'state') }).stop();
     await site.keepHouse();
     expect((await site.shifts()).map(({ operator }) => operator)).toEqual(['cy', 'bob']);
     expect(await site.text(DAYS)).toContain("Someone's records were erased (2027-01-06 00:00)");

@@ -1,11 +1,22 @@
-import { siteHistory } from '../../src/reports/history/site-history.js';
 import { ANSWER_SCHEMAS } from '../../src/messages/queries/answers.js';
+import { siteHistory } from '../../src/reports/history/site-history.js';
 import { SharingRound } from '../../src/site/duty/sharing-round.js';
 import { keepHouse } from '../../src/site/housekeeping.js';
 import { Answerer } from '../../src/site/queries/answerer.js';
 import { at, openSite, silentLog } from './desk.js';
 
-const ALLOWED = ['acknowledge', 'shelve', 'sign-in', 'sign-out', 'absence', 'cover', 'holdover', 'deviation', 'mitigation', 'undo'];
+const ALLOWED = [
+  'acknowledge',
+  'shelve',
+  'sign-in',
+  'sign-out',
+  'absence',
+  'cover',
+  'holdover',
+  'deviation',
+  'mitigation',
+  'undo',
+];
 const timeOf = (time: string | number) => (typeof time === 'string' ? at(time) : time);
 
 export const period = (from: string, to: string) => ({ startMs: at(from), endMs: at(to) });
@@ -21,7 +32,8 @@ export async function openAgents(consoles: { id: string }[], settings: object, f
     const round = new SharingRound(opened.site);
     opened.desk.messages$.subscribe((message) => answerer.note(message));
     opened.site.records.changes$.subscribe(({ after }) => round.note(after.operator));
-    const ask = async (query) => ANSWER_SCHEMAS[query.query].parse(JSON.parse(JSON.stringify(await answerer.answer(query))));
+    const ask = async (query) =>
+      ANSWER_SCHEMAS[query.query].parse(JSON.parse(JSON.stringify(await answerer.answer(query))));
     agents.push({ ...opened, settings: own, answerer, round, ask });
   }
   const exchange = () => {

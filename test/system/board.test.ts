@@ -129,6 +129,21 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
     `'${AWKWARD_NAME}`,
   ]);
   expect(rows.find(({ record }) => record === 'alarm').note).toBe(`'+<b>Nap</b>, then "light" work | Relief is coming`);
+  // The period is the shift's, which began 3 h ago, and a file is for the period that is typed.
+  const [from, to] = [page.getByLabel('From', { exact: true }), page.getByLabel('To', { exact: true })];
+  const rostered = files['roster.csv'].split('\n')[2].split(',').slice(1, 3);
+  const local = rostered.map((utc) => new Date(Date.parse(utc) + hoursAhead * 3_600_000).toISOString().slice(0, 16));
+  expect([await from.inputValue(), await to.inputValue()]).toEqual(local);
+  const typed = `${new Date(Date.now() - 300 * 86_400_000).toISOString().slice(0, 10)}T00:00`;
+  await from.fill(typed);
+  const [longer] = await Promise.all([page.waitForEvent('download'), page.getByText('Save as CSV').click()]);
+  expect(parse(readFileSync(await longer.path()), { columns: true, bom: true })[0].start).toBe(
+    `${typed.replace('T', ' ')}:00`,
+  );
+  await press(page, 'Show');
+  await shows(page.locator('.report'), /has no records from before.*By month/s);
+  await press(page, 'This shift');
+  await shows(page.locator('.report'), 'Who was on duty');
   await page.emulateMedia({ media: 'print' });
   expect([await page.locator('.top').isVisible(), await page.getByText('Handed over by').isVisible()]).toEqual([
     false,

@@ -86,6 +86,22 @@ describe('a state folder in format 1', () => {
     expect(rowCounts(exported)).toEqual(ROWS[operator]);
   });
 
+  it('is reported on as it stands, though it has no summaries yet', async () => {
+    const state = restore({ roster: { file: 'gone.csv' } });
+    const shifts = jsonLines(
+      await state.run('report', '--from', '2027-01-05', '--to', '2027-01-06', '--format', 'json'),
+    );
+    expect(shifts.map(({ operator, plannedHours, alarms }) => [operator, plannedHours, alarms.length])).toEqual([
+      ['Op-17', 12, 0],
+      ['op-22', 12, 2],
+      ['op-23', 12, 1],
+      ['op-31', 0, 0],
+    ]);
+    expect(await state.run('incident', '--operator', 'op-22', '--at', '2027-01-05T07:16')).toMatch(
+      /80% interval.*They were not kept for this estimate/s,
+    );
+  });
+
   it('prints its action log in order', async () => {
     expect(jsonLines(await restore().run('log'))).toMatchObject([
       { alarm: 'short-sleep/op-23', state: 'unacknowledged' },
@@ -122,7 +138,7 @@ describe('a state folder in format 1', () => {
     expect(await agent.stop()).toBe(0);
     const { history, outbox, ...unchanged } = ROWS['op-17'];
     const after = rowCounts(JSON.parse(await state.run('export', '--operator', 'op-17')));
-    expect(after).toMatchObject(unchanged);
+    expect(after).toMatchObject({ ...unchanged, shift_summaries: 1 });
     expect(after.history).toBeGreaterThanOrEqual(history);
   });
 

@@ -5,7 +5,8 @@ import type { Config } from '../../config/schema.js';
 import { formatProblem, InputError } from '../../errors.js';
 import { counted } from '../../files/text.js';
 import { parseTimeMs, parseTimezone } from '../../files/time-text.js';
-import { changesRoster, type PersonEntry } from '../../messages/entries.js';
+import { changesRoster } from '../../messages/entries.js';
+import { byStart } from '../../models/bands.js';
 import { rulesShortOfHistory } from '../../models/hours/check-hours.js';
 import { describeLookAlikes, lookAlikes } from '../../models/look-alikes.js';
 import { type Names, speller } from '../../models/names.js';
@@ -23,7 +24,8 @@ import { withChanges, withDeviations } from '../../site/duty/changed-roster.js';
 import { HISTORY_MS } from '../../site/duty/plan.js';
 import type { PlanningOptions } from './options.js';
 import { warn } from './output.js';
-import { recordedEntries } from './recorded-entries.js';
+import type { Recorded } from './read-recorded.js';
+import { NOTHING_RECORDED, overtimeOf, recordedIn } from './recorded.js';
 import { DEFAULT_SETTINGS, flagValue, hoursPolicyOf, type Settings, withFlags } from './settings.js';
 
 const LONGEST_PERIOD_DAYS = 1827;
@@ -47,7 +49,7 @@ export class Inputs {
     private readonly options: PlanningOptions,
     readonly settings: Settings,
     site: Pick<Method, 'timezone' | 'hours'>,
-    private readonly entries: readonly PersonEntry[],
+    private readonly recorded: Recorded,
     readonly config?: Config,
   ) {
     this.method = { ...site, model: settings.schedule.model, levels: settings.levels };
@@ -67,11 +69,11 @@ export class Inputs {
       throw new InputError("Give the site's time zone, as in --timezone America/Chicago, or a config with -c FILE.");
     }
     const timezone = flagValue('--timezone', () => parseTimezone(zone));
-    const entries = config && options.roster === undefined ? await recordedEntries(config) : [];
+    const recorded = config && options.roster === undefined ? await recordedIn(config) : NOTHING_RECORDED;
     const policy = await hoursPolicyOf(options, timezone, config);
     const hasSiteRules = (options.rules ?? config?.hours?.rules) === config?.hours?.rules;
-    const hours = policy && hasSiteRules ? withDeviations(policy, entries) : policy;
-    return new Inputs(options, withFlags(config ?? DEFAULT_SETTINGS, options), { timezone, hours }, entries, config);
+    const hours = policy && hasSiteRules ? withDeviations(policy, recorded.entries) : policy;
+    return new Inputs(options, withFlags(config ?? DEFAULT_SETTINGS, options), { timezone, hours }, recorded, config);
   }
 
   time(flag: 'from' | 'to'): number {
@@ -89,17 +91,21 @@ export class Inputs {
     return { startMs, endMs };
   }
 
-  /** The roster that the flags or the config name, if they name one. The config's has supervisors' changes over it. */
+  /** The roster that the flags or the config name, if they name one. The config's has supervisors' changes and overtime over it. */
   async roster(period: Interval): Promise<Roster | undefined> {
     if (this.rosterFile === undefined) return undefined;
     const filed = await this.readRoster(this.rosterFile, period);
     const spell = speller(this.spellings);
-    const entries = this.entries.map((entry) => ({ ...entry, operator: spell(entry.operator) }));
+    const entries = this.recorded.entries.map((entry) => ({ ...entry, operator: spell(entry.operator) }));
     const count = entries.filter((entry) => changesRoster(entry) && overlaps(entry, period)).length;
     if (count > 0) console.error(`This includes ${counted(count, 'change')} to the roster, as recorded on the board.`);
     const changed = withChanges(filed, entries);
     // One shift of cover says nothing of the other duty of someone who is not in the file.
-    return { ...changed, shifts: changed.shifts.filter(({ operator }) => filed.operators.includes(operator)) };
+    const shifts = changed.shifts.filter(({ operator }) => filed.operators.includes(operator));
+    const overtime = overtimeOf(filed.operators, shifts, this.recorded);
+    if (overtime.some((span) => overlaps(span, period)))
+      console.error('This includes duty outside the roster, from sign-ins and speech.');
+    return { ...changed, shifts: [...shifts, ...overtime].sort(byStart) };
   }
 
   /** Reads a roster with the history and the days ahead that bear on the period. */

@@ -40,7 +40,8 @@ export async function withSite<Result>(
     onConnect(connection) {
       connection.client.on('message', (topic, payload) => {
         const status =
-          topic.startsWith(statusTopic(site, '')) && parseJson(agentStatusSchema, payload, MAX_PACKET_BYTES);
+          topic === statusTopic(site, topic.split('/')[3] ?? '') &&
+          parseJson(agentStatusSchema, payload, MAX_PACKET_BYTES);
         if (!status) return;
         agents.set(status.agent, status.state);
         consoles.set(status.agent, status.consoles);

@@ -6,13 +6,16 @@ import { namesFor } from '../../store/records/gather-rows.js';
 import { copyOfState } from '../../store/records/state-copy.js';
 import { silentLog } from '../people/saved-state.js';
 
+/** They can be most of the state. */
+const NOT_NEEDED = /^(voice_|learn|face_|outbox$)/;
+
 /** Answers as the agent would, from a copy of its state. */
 export async function withStateAnswerer<Result>(
   config: Config,
   clockMs: number,
   use: (answerer: Answerer) => Promise<Result>,
 ): Promise<Result> {
-  const database = copyOfState(config);
+  const database = copyOfState(config, NOT_NEEDED);
   try {
     // A state from a machine whose clock is ahead of this one's is still read to its end.
     const nowMs = Math.max(clockMs, new History(database).lastMs() ?? 0);

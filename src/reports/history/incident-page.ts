@@ -82,12 +82,12 @@ ${incompleteBox(history)}
 ${section('The estimate then', estimateThen(incident, shift, tables))}
 ${section('Duty and sleep before it', dutyAndSleep(incident, shifts, sleeps, tables), chartOf(incident, shifts, sleeps ?? [], tables))}
 ${section('Limits exceeded in that shift and the 7 days before', tables.excesses(excesses))}
-${section('Alarms and notices, from 24 h before to 4 h after', tables.alarms(stood.filter(isTheirs)))}
+${section('Alarms and notices, from 24 h before to 4 h after', tables.alarms(stood.filter(isTheirs), { onePerson: true }))}
 ${section('What was done in that time', entries.length > 0 || actions.length === 0 ? tables.entries(entries) : '', actions.length > 0 ? tables.actions(actions) : '')}
 ${section('The quality of the data', qualityOf(incident, shift, tables), faults.length > 0 ? tables.alarms(faults) : '')}
 ${footnotes(footnotesOf(history).slice(1))}`;
-  const style = html`${HISTORY_STYLE} figure { margin: 0.5em 0; } @page { size: portrait; margin: 10mm; }
-  @media print { body { font-size: 7.5pt; line-height: 1.3; } h1 { margin-top: 0; font-size: 13pt; } h3 { margin-top: 0.8em; } .legend { font-size: 1em; } }`;
+  const style = html`${HISTORY_STYLE} figure { margin: 0.5em 0 0; } @page { size: portrait; margin: 10mm; }
+  @media print { body { font-size: 7.5pt; line-height: 1.3; } h3 { margin-top: 0.8em; } .legend { font-size: 1em; } figure > svg { max-height: 38mm; } }`;
   return page(`${name} at ${tables.local.full(atMs)}`, body, style);
 }
 
@@ -179,7 +179,7 @@ function dutyAndSleep(
       })),
   ].sort((a, b) => a.startMs - b.startMs);
   return [
-    html`<p>${place}Duty came to ${within(spans, MS_PER_DAY)} in the last 24 h and ${within(spans, LOOK_BACK_MS)} in 7 days. ${sleep}</p>`,
+    html`<p>${place}The duty on record came to ${within(spans, MS_PER_DAY)} in the last 24 h and ${within(spans, LOOK_BACK_MS)} in 7 days. ${sleep}</p>`,
     table(rows, {
       'Last 72 h': ({ what }) => what,
       When: (row) => tables.span(row),

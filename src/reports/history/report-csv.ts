@@ -47,7 +47,7 @@ const COLUMNS = [
   'limits_exceeded',
   'without_deviation',
   'alarms',
-  'never_answered',
+  'not_answered',
   'mitigations',
 ] as const;
 /** Without it, Excel reads UTF-8 as the machine's own code page. */
@@ -197,7 +197,7 @@ const totalsRow = (totals: Share & Totals): Row => ({
   limits_exceeded: totals.excesses,
   without_deviation: totals.uncovered,
   alarms: totals.alarms,
-  never_answered: totals.unanswered,
+  not_answered: totals.unanswered,
   response_minutes: waitMinutes(totals.responsesMs.length > 0 ? quantile(totals.responsesMs, 0.5) : null),
   mitigations: totals.mitigations,
 });

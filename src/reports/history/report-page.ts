@@ -20,7 +20,7 @@ const NOTABLE_MS = 30 * MS_PER_MINUTE;
 /** The board's own sheet has the same classes. */
 export const HISTORY_STYLE = html`
   body { max-width: 80rem; font-size: 14px; }
-  h1 { margin-bottom: 0.2rem; }
+  h1 { margin: 0 0 0.2rem; font-size: 1.6em; }
   h3 { margin: 1.4em 0 0.3em; font-size: 1.15em; break-after: avoid; }
   p { max-width: none; margin: 0.3em 0; }
   .table { overflow-x: auto; }
@@ -116,7 +116,7 @@ function headline({ shifts }: SiteHistory, shares: readonly Share[]): string {
     `Within the period, ${lengthText(all.workedMs)} were worked against ${lengthText(all.plannedMs)} planned, with ${lengthText((all.high + all.severe) * MS_PER_MINUTE)} at high or severe.`,
     isChecked &&
       `A limit was exceeded ${counted(excesses, 'time')}${excesses > 0 ? `, ${uncovered} of them not covered by a deviation` : ''}.`,
-    `${counted(all.alarms, 'alarm')} about people ${all.alarms === 1 ? 'was' : 'were'} raised${all.unanswered > 0 ? `, ${all.unanswered} never answered` : ''}${waits}.`,
+    `${counted(all.alarms, 'alarm')} about people ${all.alarms === 1 ? 'was' : 'were'} raised${all.unanswered > 0 ? `, ${all.unanswered} not answered` : ''}${waits}.`,
     `${counted(all.mitigations, 'mitigation is', 'mitigations are')} recorded.`,
   ]
     .filter(Boolean)

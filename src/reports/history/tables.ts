@@ -16,7 +16,7 @@ import type { Excess, RecordedDeviation, WorkedShift } from './worked-shifts.js'
 /** A title that begins with # is that of a column of numbers. */
 export type Columns<Row> = Readonly<Record<string, (row: Row) => Content>>;
 
-export const NONE = 'None is recorded.';
+const NONE = 'None is recorded.';
 const DASH = '–';
 
 export function table<Row>(rows: readonly Row[], columns: Columns<Row>, empty = NONE): Html {
@@ -104,11 +104,14 @@ export class Tables {
     );
   }
 
-  alarms(alarms: readonly AlarmEpisode[]): Html {
+  /** `onePerson` leaves out whom they concern. */
+  alarms(alarms: readonly AlarmEpisode[], { onePerson = false } = {}): Html {
     return table(alarms, {
       Raised: ({ raisedMs }) => this.time(raisedMs),
-      Concerns: ({ console, operator }) =>
-        lines([...(operator === null ? [] : [this.history.nameOf(operator)]), this.history.consoleName(console)]),
+      ...(!onePerson && {
+        Concerns: ({ console, operator }: AlarmEpisode) =>
+          lines([...(operator === null ? [] : [this.history.nameOf(operator)]), this.history.consoleName(console)]),
+      }),
       What: ({ type, severity, priority, message }) =>
         html`<b>${alarmTitle(type)}</b> (${severity === 'alarm' ? `${priority} priority` : 'notice'}). ${message}`,
       Answered: (alarm) => this.answerText(alarm),
@@ -187,7 +190,7 @@ export class Tables {
       '#Limits exceeded': ({ excesses }) => excesses || DASH,
       '#No deviation': ({ uncovered }) => (uncovered ? html`<b>${uncovered}</b>` : DASH),
       '#Alarms': ({ alarms }) => alarms || DASH,
-      '#Never answered': ({ unanswered }) => (unanswered ? html`<b>${unanswered}</b>` : DASH),
+      '#Not answered': ({ unanswered }) => (unanswered ? html`<b>${unanswered}</b>` : DASH),
       '#Median response': ({ responsesMs }) => (responsesMs.length > 0 ? waitText(quantile(responsesMs, 0.5)) : DASH),
       '#Mitigations': ({ mitigations }) => mitigations || DASH,
     });

@@ -1,7 +1,7 @@
 import type { PersonEntry } from '../../messages/entries.js';
 import { distinct } from '../../messages/queries/merge.js';
 import type { DutySummary, KeptFinding } from '../../messages/queries/report.js';
-import { byStart, without } from '../../models/bands.js';
+import { byStart, inRuns, without } from '../../models/bands.js';
 import { LONGEST_BREAK_MS } from '../../models/duty.js';
 import { gapsIn } from '../../models/level-time.js';
 import { type Interval, MS_PER_MINUTE, mergeIntervals, overlaps } from '../../models/time.js';
@@ -42,10 +42,7 @@ export function workedShifts(
   entries: readonly PersonEntry[],
   asOfMs: number,
 ): WorkedShift[] {
-  const waiting = duties.toSorted(byStart);
-  return mergeIntervals(duties, LONGEST_BREAK_MS).map((extent) => {
-    const later = waiting.findIndex(({ startMs }) => startMs > extent.endMs);
-    const told = waiting.splice(0, later < 0 ? waiting.length : later);
+  return inRuns(duties, LONGEST_BREAK_MS).map(({ members: told, ...extent }) => {
     const best = told.some(({ isOwn }) => isOwn) ? told.filter(({ isOwn }) => isOwn) : told;
     const joined = (key: 'planned' | 'worked' | 'observed'): Interval[] =>
       mergeIntervals(best.flatMap((duty) => duty[key]));

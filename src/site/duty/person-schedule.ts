@@ -44,7 +44,7 @@ interface Inputs {
 }
 
 /** Duty that any agent has seen. */
-export function observedDuty(parts: DutyParts, operator: string, nowMs: number): Interval[] {
+export function observedDuty(parts: Omit<DutyParts, 'plan'>, operator: string, nowMs: number): Interval[] {
   const shared = parts.records
     .of(operator)
     .observedDuty.filter(({ startMs }) => startMs <= nowMs)

@@ -5,7 +5,7 @@ import { rulesShortOfHistory } from '../../models/hours/check-hours.js';
 import { caveatOf } from '../../models/hours/wording.js';
 import { consoleTotals, gapsIn, type PlacedSpan, staysIn } from '../../models/level-time.js';
 import { isSamePerson } from '../../models/names.js';
-import { contains, type Interval, MS_PER_DAY, overlaps } from '../../models/time.js';
+import { contains, type Interval, MS_PER_DAY, MS_PER_MINUTE, overlaps } from '../../models/time.js';
 import { actionsIn } from '../../store/alarm-log.js';
 import type { Database } from '../../store/database.js';
 import type { History } from '../../store/history.js';
@@ -86,17 +86,21 @@ export async function reportOn(
 }
 
 /** An hours alarm is raised with the figure of that moment, which grows for as long as the person stays. */
-export const withFinalFigures = (alarms: readonly AlarmEpisode[], duties: readonly DutySummary[]): AlarmEpisode[] =>
-  alarms.map((alarm) => {
+export function withFinalFigures(alarms: readonly AlarmEpisode[], duties: readonly DutySummary[]): AlarmEpisode[] {
+  const findings = duties
+    .flatMap(({ operator, findings }) => findings.map((finding) => ({ ...finding, operator })))
+    .sort(byStart);
+  return alarms.map((alarm) => {
     if (alarm.type !== 'hours') return alarm;
-    const standing = { startMs: alarm.raisedMs, endMs: (alarm.clearedMs ?? Infinity) + 1 };
-    const messages = duties
-      .filter((duty) => overlaps(duty, standing) && isSamePerson(duty.operator, alarm.operator))
-      .sort(byStart)
-      .flatMap(({ findings }) => findings.filter((finding) => overlaps(finding, standing)))
+    const { raisedMs, clearedMs, operator } = alarm;
+    // It is raised in the minute after the limit is passed, by when the person may have left.
+    const messages = findings
+      .filter(({ startMs, endMs }) => endMs + MS_PER_MINUTE >= raisedMs && startMs <= (clearedMs ?? Infinity))
+      .filter((finding) => isSamePerson(finding.operator, operator))
       .map(({ message }) => message);
     return messages.length > 0 ? { ...alarm, message: [...new Set(messages)].join(' ') } : alarm;
   });
+}
 
 /** A name may be corrected, while the crew stays the one that they were in then. */
 function withPresentName({ plan }: ReportParts, duty: DutySummary): DutySummary {

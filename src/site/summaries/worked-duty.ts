@@ -4,7 +4,7 @@ import { isSamePerson } from '../../models/names.js';
 import { contains, type Interval, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
 import type { Shift } from '../../roster/roster.js';
 import { instant } from '../../roster/roster-index.js';
-import { isMove } from '../../store/sign-in-log.js';
+import { isMove, type PersonSignIn } from '../../store/sign-in-log.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 import { observedDuty } from '../duty/person-schedule.js';
 import { placeOf } from '../duty/placement.js';
@@ -32,8 +32,9 @@ export const plannedShifts = (parts: DutyParts, operator: string, span: Interval
 export function workedDuty(parts: DutyParts, operator: string, span: Interval, nowMs: number): WorkedDuty {
   const rostered = shiftsOf(parts, operator, span);
   const observed = mergeIntervals(observedDuty(parts, operator, nowMs));
+  const signInsAt = takeOvers(parts, nowMs);
   const stayed = rostered.flatMap((shift) =>
-    without([shift], [...afterLeaving(parts, shift, nowMs), ...coveredByAnother(parts, shift, nowMs)]),
+    without([shift], [...afterLeaving(parts, shift, nowMs), ...coveredByAnother(parts, shift, signInsAt)]),
   );
   return {
     rostered,
@@ -53,23 +54,35 @@ function afterLeaving({ signIns, config }: DutyParts, shift: Shift, nowMs: numbe
 }
 
 /** Someone who was not due took the console just before the shift, so its owner was never on duty there. */
-function coveredByAnother(parts: DutyParts, shift: Shift, nowMs: number): Interval[] {
+function coveredByAnother(parts: DutyParts, shift: Shift, signInsAt: (console: string) => PersonSignIn[]): Interval[] {
   const console = placeOf(parts, shift);
   if (console === undefined) return [];
-  const arriving = { startMs: shift.startMs - EARLY_ARRIVAL_MS, endMs: shift.startMs + 1 };
-  return parts.signIns
-    .peopleAt(console)
-    .filter((other) => !isSamePerson(other, shift.operator))
-    .flatMap((other) => parts.signIns.ofOperator(other, nowMs))
-    .filter((signIn) => contains(arriving, signIn.startMs) && signIn.console === console && isMove(signIn))
+  return signInsAt(console)
+    .filter(({ startMs }) => shift.startMs - EARLY_ARRIVAL_MS <= startMs && startMs <= shift.startMs)
     .filter(
       ({ operator, startMs }) =>
+        !isSamePerson(operator, shift.operator) &&
         shiftsOf(parts, operator, instant(startMs)).length === 0 &&
-        !shiftsOf(parts, operator, instant(shift.startMs)).some((own) => own.console === console),
+        !shiftsOf(parts, operator, instant(shift.startMs)).some((own) => placeOf(parts, own) === console),
     )
     .map(({ startMs, endMs }) => ({
       startMs,
       // Cover that ends with the hand-over leaves no minutes for the owner to have worked.
       endMs: endMs === null || endMs > shift.endMs - MS_PER_HOUR ? shift.endMs : endMs,
     }));
+}
+
+/** The sign-ins that took over each console, looked up once. */
+function takeOvers({ signIns }: DutyParts, nowMs: number): (console: string) => PersonSignIn[] {
+  const found = new Map<string, PersonSignIn[]>();
+  return (console) => {
+    const here =
+      found.get(console) ??
+      signIns
+        .peopleAt(console)
+        .flatMap((operator) => signIns.ofOperator(operator, nowMs))
+        .filter((signIn) => signIn.console === console && isMove(signIn));
+    found.set(console, here);
+    return here;
+  };
 }

@@ -11,10 +11,11 @@ import { subscribe, until } from '../../support/service.js';
 
 const NIGHT = { startMs: at('04 22:00'), endMs: at('05 06:00') };
 
-async function openBroker(agents: Record<string, 'online' | 'offline'>, timeoutMs = 20_000) {
+async function openBroker(agents: Record<string, 'online' | 'offline'>, timeoutMs = 20_000, packetBytes?: number) {
   const { site } = await openSite({}, { 'roster.csv': firstNight() });
   const broker = await startEmbeddedBroker(0);
-  const brokers = { urls: [broker.url], credentials: {}, timeoutMs: 30_000 };
+  const packetLimits = new Map(packetBytes ? [[broker.url, packetBytes]] : []);
+  const brokers = { urls: [broker.url], credentials: {}, timeoutMs: 30_000, packetLimits };
   const answerer = new Answerer(site, () => at('05 02:00'));
   const service = startQueryService({
     config: site.config,
@@ -46,6 +47,16 @@ it('gives up on an agent that stays silent, and at once without a broker', async
   expect((await queries.current(['desk-2'])).missing).toMatchObject([{ reason: expect.stringContaining('in time') }]);
   await link.stop();
   expect((await queries.learning()).missing[0].reason).toBe('There is no connection to the broker.');
+});
+
+it("asks again in halves for a report that the broker's packets cannot carry, and loses nothing", async () => {
+  const { site, queries } = await openBroker({ 'desk-1': 'online' }, 20_000, 3000);
+  const entry = { action: 'upset', accepted: true, reason: null, note: 'x'.repeat(30_000) };
+  const timesMs = ['01 01:00', '02 12:00', '04 23:00'].map(at);
+  for (const timeMs of timesMs) site.actions.add({ timeMs, console: 'desk-1', operator: null, kind: 'command', entry });
+  const { data, complete } = await queries.report({ startMs: at('01 00:00'), endMs: at('05 00:00') });
+  expect([complete, data.length]).toEqual([true, 3]);
+  expect(data.flatMap(({ actions }) => actions.map(({ timeMs }) => timeMs))).toEqual(timesMs);
 });
 
 it('refuses a bad query with its cause, and ignores one that it cannot address', async () => {
