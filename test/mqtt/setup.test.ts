@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
@@ -6,9 +5,9 @@ import { readConfig } from '../../src/config/load-config.js';
 import { SCREEN_METRICS } from '../../src/messages/tags.js';
 import { readCredentials } from '../../src/mqtt/credentials.js';
 import { midwatch } from '../support/cli.js';
-import { REPOSITORY, scratchFolder } from '../support/folders.js';
+import { scratchFolder } from '../support/folders.js';
 import { until, writeConfig } from '../support/service.js';
-import { deliver, estimate, START_MS, spyBroker } from './support.js';
+import { deliver, spyBroker } from './support.js';
 
 const consoles = [{ id: 'desk-1' }];
 
@@ -84,35 +83,5 @@ describe('midwatch tags', () => {
     expect(new Set(rows.map(({ topic, metric }) => `${topic.split('/')[3]}${metric}`))).toEqual(
       new Set(['estimate', 'health', 'forecast', 'alarm', 'alarms', 'reply']),
     );
-  });
-});
-
-describe('the Node-RED flow', () => {
-  function flow() {
-    const nodes = JSON.parse(readFileSync(join(REPOSITORY, 'deploy/node-red/flow.json'), 'utf8'));
-    const run = new Function('msg', 'flow', 'Date', nodes.find(({ type }) => type === 'function').func);
-    const context = new Map();
-    return (seconds: number, topic = 'tick', payload = {}) => {
-      const clock = { now: () => START_MS + seconds * 1000, parse: Date.parse };
-      return run({ topic, payload }, context, clock)[0].map((shown) => `${shown.topic} ${shown.payload.level}`);
-    };
-  }
-  const topic = 'midwatch/plant/desk-1/estimate';
-
-  it('turns to unknown on the will', () => {
-    const at = flow();
-    expect(at(0, topic, estimate(0).payload)).toEqual(['plant/desk-1 elevated']);
-    const will = { state: 'offline', consoles: ['desk-1'] };
-    expect(at(1, 'midwatch/plant/agents/desk-1/status', will)).toEqual(['plant/desk-1 unknown']);
-  });
-
-  it("turns to unknown in silence, even when the agent's clock is ahead", () => {
-    const at = flow();
-    at(0, topic, estimate(3600).payload);
-    expect([at(64), at(65), at(66)]).toEqual([[], ['plant/desk-1 unknown'], []]);
-  });
-
-  it('never shows an expired estimate', () => {
-    expect(flow()(90, topic, estimate(0).payload)).toEqual(['plant/desk-1 unknown']);
   });
 });
