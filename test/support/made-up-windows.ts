@@ -1,3 +1,4 @@
+import fitted from '../../src/models/voice/sleepy-axis.json' with { type: 'json' };
 import type { MarkerSample, WindowSound } from '../../src/models/voice/window.js';
 import { seededRandom } from './synthetic-speech.js';
 
@@ -11,6 +12,8 @@ export const markersAt = (change: number): MarkerSample => ({
   pitchMovement: [30 * Math.exp(-change), 60],
   articulation: [100 * Math.exp(-change), 60],
 });
+
+export const MADE_UP_AXIS = { ...fitted, weights: Array.from({ length: DIMENSION }, (_, i) => (i === 0 ? 36 : 0)) };
 
 const RADIO_DB = [-33, -17, -8, -5, -8, -12, -13, -15, -18, -20, -23, -26, -41, -50, -50, -50];
 const RADIO: WindowSound = { bandsDb: RADIO_DB, floorDb: -48, pitchSemitones: 85 };
@@ -34,6 +37,8 @@ export interface Speech {
   setup?: keyof typeof SETUPS;
   /** 0.1 is plainly tired. */
   tired?: number;
+  /** Units along `MADE_UP_AXIS`. The markers do not move. */
+  alongAxis?: number;
   rested?: boolean;
   embedded?: boolean;
 }
@@ -44,13 +49,15 @@ const noiseVector = (random: () => number) => Array.from({ length: DIMENSION }, 
 export function madeUpWindows(startMs: number, ...stretches: Speech[]) {
   const random = seededRandom(startMs / 1000);
   let endMs = startMs;
-  return stretches.flatMap(({ seconds, speaker = 0, setup = 'radio', tired = 0, rested = true, embedded = true }) => {
+  return stretches.flatMap(({ seconds, speaker = 0, setup = 'radio', rested = true, embedded = true, ...change }) => {
+    const { tired = 0, alongAxis = 0 } = change;
     const { sound, moves } = SETUPS[setup];
     const voice = noiseVector(seededRandom(100 + speaker));
     const line = noiseVector(seededRandom(setup.length));
     return Array.from({ length: seconds / 1.5 }, () => {
       endMs += 1500;
       const values = noiseVector(random).map((said, i) => 5 + said + 2 * voice[i] + moves * line[i]);
+      values[0] += alongAxis;
       return {
         endMs,
         markers: markersAt(tired),

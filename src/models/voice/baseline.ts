@@ -2,8 +2,10 @@ import { mean, median } from '../statistics.js';
 import { thinned } from '../vectors.js';
 import type { BaselineEntry, VoiceSummary } from './baseline-entry.js';
 import { EmbeddingMean } from './embedding-mean.js';
+import { pointsFor, scoreAgainst } from './normalisation.js';
 import type { Reference } from './reference.js';
 import { typicalSound } from './setup-sound.js';
+import type { SleepyAxis } from './sleepy-axis.js';
 import {
   adjustmentFor,
   type BetweenDaySds,
@@ -13,6 +15,7 @@ import {
   POPULATION_SDS,
   scoreVoice,
 } from './voice-index.js';
+import { measuresOfBaseline } from './voice-tracker.js';
 import type { MarkerName, WindowSound } from './window.js';
 
 /** About six weeks of shifts. Their median follows a slow change, and no week can move it far. */
@@ -80,9 +83,13 @@ export const examplesOf = (setups: readonly KnownSetup[]): Float32Array[] =>
     MOST_EXAMPLES,
   );
 
-/** Whether rested hours sounded tired, or like somebody else. */
-export function isSuspect(markers: MarkerProfile, baseline: Reference): boolean {
+/** Whether rested hours sounded tired, with the axis or without, or like somebody else. */
+export function isSuspect(summary: VoiceSummary, baseline: Reference, axis: SleepyAxis | undefined): boolean {
+  const { markers, embedding } = summary;
   const sds = baseline.sds ?? POPULATION_SDS;
+  const heard = measuresOfBaseline({ markers, embedding: null, days: [embedding] }, axis);
+  const joined = scoreAgainst(heard, { ...measuresOfBaseline(baseline, axis), sds, sleepyAxis: axis });
+  if (joined && pointsFor(joined) > 0) return true;
   const score = scoreVoice(markers, baseline.markers, sds);
   if (!score) return false;
   const changes = Object.entries(markerChanges(markers, baseline.markers));
@@ -113,8 +120,8 @@ function baselineFrom(pool: readonly VoiceSummary[]): Reference {
     const values = pool.flatMap((summary) => summary.markers[name] ?? []);
     if (values.length > 0) markers[name] = median(values);
   }
-  const embedding = new EmbeddingMean(pool.map((summary) => summary.embedding)).direction();
-  return { markers, embedding, sds: ownSds([...new Set(pool)], markers) };
+  const days = pool.map((summary) => summary.embedding);
+  return { markers, embedding: new EmbeddingMean(days).direction(), days, sds: ownSds([...new Set(pool)], markers) };
 }
 
 /** How far the person's blocks lie from their baseline, shrunk to the population's value. */

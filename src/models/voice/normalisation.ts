@@ -5,7 +5,10 @@ import { MIN_WINDOWS, type Reference } from './reference.js';
 import type { SleepyAxis } from './sleepy-axis.js';
 import type { LatestSpeech, SmoothedVoice, VoiceMeasures } from './smoothing.js';
 import type { VoiceBlock } from './voice-block.js';
-import { type BetweenDaySds, markerChanges, scoreVoice, type VoiceScore } from './voice-index.js';
+import { adjustmentFor, type BetweenDaySds, markerChanges, scoreVoice, type VoiceScore } from './voice-index.js';
+
+/** In SDs. With the axis no second block has to agree, and this holds the false alarms down in its place. */
+const AXIS_MARGIN = 0.5;
 
 /** What only new speech can move. */
 export interface HeldAdjustment {
@@ -74,6 +77,10 @@ export function scoreAgainst(heard: VoiceMeasures, reference: Yardstick): (Voice
   const change = { units, windows: heard.axis.windows, referenceWindows: reference.axis.windows };
   return { ...joinedScore(change, byMarkers, reference.sleepyAxis), axis: units };
 }
+
+/** KSS points for what `scoreAgainst` gave. */
+export const pointsFor = ({ index, axis }: VoiceScore & { axis?: number }): number =>
+  adjustmentFor(axis === undefined ? index : index - AXIS_MARGIN);
 
 function changeFrom(reference: OwnReference, { markers, axis, embedding, ...span }: SmoothedVoice): VoiceBlock | null {
   const { kind, shiftStart, speechSeconds } = reference;

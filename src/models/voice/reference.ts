@@ -10,6 +10,8 @@ export interface Reference {
   readonly markers: MarkerProfile;
   /** The prototype, at unit length. */
   readonly embedding: Float64Array | null;
+  /** Each pooled day's prototype, for a baseline of several. */
+  readonly days?: readonly (Float32Array | null)[];
   /** The person's own, where enough days are known. */
   readonly sds?: BetweenDaySds;
 }

@@ -28,7 +28,7 @@ export class SetupTrack {
   private openingSound: WindowSound | undefined;
 
   constructor(
-    settings: TrackSettings,
+    private readonly settings: TrackSettings,
     readonly known?: KnownSetup,
   ) {
     this.tracker = new VoiceTracker({ ...settings, baseline: known?.baseline });
@@ -68,7 +68,7 @@ export class SetupTrack {
       make: () => {
         const summary = summariseVoice(rested.slice(0, count));
         const entry = { setupId, timeMs: rested[count - 1]!.endMs };
-        return known?.baseline && isSuspect(summary.markers, known.baseline)
+        return known?.baseline && isSuspect(summary, known.baseline, this.settings.axis)
           ? { ...entry, kind: 'suspect', summary: { ...summary, examples: [] } }
           : { ...entry, kind: 'rested', summary };
       },

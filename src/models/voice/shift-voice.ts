@@ -16,7 +16,7 @@ const HYSTERESIS = 0.9;
 /** With no more of the speech than this the operator's own, the shift speaks against the baseline. */
 const DISPUTED_SHARE = 0.1;
 const MOST_NEW_SETUPS = 6;
-/** A voice that is already adding this much elsewhere is not rested, whatever the schedule says. */
+/** A voice that is already adding this much is not rested, whatever the schedule says. */
 export const TIRED_ADJUSTMENT = 0.3;
 
 interface OwnWindow extends SoundedWindow {
@@ -142,6 +142,8 @@ export class ShiftVoice {
 
   private settle(window: OwnWindow, elsewhere: readonly ShiftVoice[]): VoiceBlock | undefined {
     const others = [
+      // Against a baseline, the entry is judged whole. Without one, nothing else keeps a tiring voice out of it.
+      ...(this.current.hasBaseline ? [] : [this.current.tracker.held()]),
       ...this.leftBehind.values(),
       ...elsewhere.flatMap((voice) => [voice.current.tracker.held(), ...voice.leftBehind.values()]),
     ];

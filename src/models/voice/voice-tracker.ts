@@ -1,9 +1,11 @@
 import { clamp } from '../clamp.js';
+import { median } from '../statistics.js';
 import { EmbeddingMean } from './embedding-mean.js';
 import {
   type HeldAdjustment,
   normaliseVoice,
   type OwnReference,
+  pointsFor,
   scoreAgainst,
   type TrackedSpeech,
   type VoiceReading,
@@ -21,13 +23,11 @@ import {
   type VoiceMeasures,
 } from './smoothing.js';
 import type { VoiceBlock } from './voice-block.js';
-import { adjustmentFor, type BetweenDaySds, POPULATION_SDS } from './voice-index.js';
+import { type BetweenDaySds, POPULATION_SDS } from './voice-index.js';
 import { type MeasuredWindow, speechSecondsIn, windowsIn } from './window.js';
 
 export const PROTOTYPE_WINDOWS = windowsIn(180);
 export const BLOCK_WINDOWS = windowsIn(60);
-/** In SDs. With the axis no second block has to agree, and this holds the false alarms down in its place. */
-const AXIS_MARGIN = 0.5;
 
 export interface TrackerSettings {
   readonly speechExpiresMs: number;
@@ -134,9 +134,8 @@ export class VoiceTracker {
   private score(windows: readonly TrackedWindow[]): { points: number; signs: readonly string[]; axis?: number } | null {
     const [heard, yardstick] = [measuresOf(windows), this.yardstick()];
     const score = heard && yardstick && scoreAgainst(heard, yardstick);
-    if (!score) return null;
-    if (score.axis !== undefined) return { ...score, points: adjustmentFor(score.index - AXIS_MARGIN) };
-    return windows.length >= MIN_WINDOWS ? { ...score, points: adjustmentFor(score.index) } : null;
+    if (!score || (score.axis === undefined && windows.length < MIN_WINDOWS)) return null;
+    return { ...score, points: pointsFor(score) };
   }
 
   private yardstick(): Yardstick | null {
@@ -159,8 +158,11 @@ export class VoiceTracker {
   }
 }
 
-/** A baseline is taken to hold as much speech as a shift's prototype. */
-function measuresOfBaseline({ markers, embedding }: Reference, axis: SleepyAxis | undefined): VoiceMeasures {
-  const units = alongAxis(embedding, axis);
-  return { markers, axis: units === null ? null : { units, windows: PROTOTYPE_WINDOWS } };
+/** A baseline is taken to hold as much speech as a shift's prototype. The median keeps tired days from moving it. */
+export function measuresOfBaseline(
+  { markers, embedding, days }: Reference,
+  axis: SleepyAxis | undefined,
+): VoiceMeasures {
+  const places = (days ?? [embedding]).flatMap((day) => alongAxis(day, axis) ?? []);
+  return { markers, axis: places.length === 0 ? null : { units: median(places), windows: PROTOTYPE_WINDOWS } };
 }

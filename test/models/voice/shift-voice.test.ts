@@ -6,7 +6,8 @@ import { ShiftVoice } from '../../../src/models/voice/shift-voice.js';
 import { speakerCheckFor } from '../../../src/models/voice/speaker-check.js';
 import { isOperators, weigh } from '../../../src/models/voice/speaker-evidence.js';
 import { POPULATION_SDS } from '../../../src/models/voice/voice-index.js';
-import { madeUpWindows, type Speech } from '../../support/made-up-windows.js';
+import { measuresOfBaseline } from '../../../src/models/voice/voice-tracker.js';
+import { MADE_UP_AXIS, madeUpWindows, type Speech } from '../../support/made-up-windows.js';
 
 const DAY_MS = 86_400_000;
 const checkFor = (name: string) => speakerCheckFor({ name, graphId: name, isSpeakerEncoder: false });
@@ -18,7 +19,10 @@ class Career {
   readonly entries: BaselineEntry[] = [];
   private day = 0;
 
-  constructor(private readonly speakerCheck = COARSE) {}
+  constructor(
+    private readonly speakerCheck = COARSE,
+    private readonly axis?: typeof MADE_UP_AXIS,
+  ) {}
 
   enrol() {
     const summary = summariseVoice(madeUpWindows(0, { seconds: 180 }));
@@ -27,7 +31,12 @@ class Career {
   }
 
   shift(...stretches: Speech[]) {
-    const voice = new ShiftVoice({ speechExpiresMs: 7_200_000, speakerCheck: this.speakerCheck, setups: this.setups });
+    const voice = new ShiftVoice({
+      speechExpiresMs: 7_200_000,
+      speakerCheck: this.speakerCheck,
+      axis: this.axis,
+      setups: this.setups,
+    });
     const blocks = [];
     const all = madeUpWindows(++this.day * DAY_MS, ...stretches).map((window, i, windows) => {
       const evidence = weigh(voice.evidence, voice.known.oddness(window.embedding));
@@ -45,7 +54,12 @@ class Career {
   work(shifts: number, speech: (shift: number) => Partial<Speech> = () => ({})) {
     for (let shift = 0; shift < shifts; shift++) {
       const setups = this.setups.map((setup) => ({ ...setup, examples: [] }));
-      const voice = new ShiftVoice({ speechExpiresMs: 7_200_000, speakerCheck: this.speakerCheck, setups });
+      const voice = new ShiftVoice({
+        speechExpiresMs: 7_200_000,
+        speakerCheck: this.speakerCheck,
+        axis: this.axis,
+        setups,
+      });
       const stretch = { seconds: 150, embedded: false, ...speech(shift) };
       for (const window of madeUpWindows(++this.day * DAY_MS, stretch)) voice.add(window);
       this.entries.push(voice.entry().make()!);
@@ -84,6 +98,26 @@ describe('a baseline', () => {
     expect(career.slowing).toBeCloseTo(0);
     expect(career.work(3).slowing).toBeCloseTo(0);
     expect(career.work(17).slowing).toBeCloseTo(0);
+  });
+
+  it.each([1, 20])('does not absorb a week that only the axis hears as tired, after %i rested shifts', (shifts) => {
+    const career = new Career(COARSE, MADE_UP_AXIS).work(shifts, () => ({ embedded: true }));
+    const place = () => measuresOfBaseline(career.setups[0].baseline!, MADE_UP_AXIS).axis!.units;
+    const rested = place();
+    career.work(7, () => ({ embedded: true, alongAxis: 1 }));
+    expect(career.entries.slice(shifts).map(({ kind }) => kind)).toEqual(Array(7).fill('suspect'));
+    expect(place()).toBe(rested);
+    career.work(17, () => ({ embedded: true }));
+    // One day has an SD of 0.03, and a mean would move by a quarter.
+    expect(Math.abs(place() - rested)).toBeLessThan(0.12);
+  });
+
+  it('is not made from a first shift once its voice has tired', () => {
+    const career = new Career(COARSE, MADE_UP_AXIS);
+    const { entry, highest } = career.shift({ seconds: 180 }, { seconds: 450, alongAxis: 1 });
+    expect(highest).toBeGreaterThan(0.3);
+    expect(entry!.summary!.blocks.length).toBeLessThanOrEqual(4);
+    expect(career.shift({ seconds: 60, alongAxis: 1 }).last.adjustment).toBeGreaterThan(0.3);
   });
 
   it('follows a slow change over months with no false alarm', () => {
