@@ -1,6 +1,18 @@
 import { z } from 'zod';
 import { alarmTagsSchema } from './alarm.js';
-import { amount, amountOrNull, count, kss, level, name, type PayloadOf, prose, quality, total } from './fields.js';
+import {
+  amount,
+  amountOrNull,
+  count,
+  kss,
+  level,
+  name,
+  type PayloadOf,
+  prose,
+  quality,
+  time,
+  total,
+} from './fields.js';
 import { headerSchema } from './header.js';
 
 const score = z.number().nullable();
@@ -82,7 +94,10 @@ export const crewMemberSchema = estimateSchema
     minutesToHigh: true,
     reasons: true,
   })
-  .extend({ operator: name.nullable().describe('The person') });
+  .extend({
+    operator: name.nullable().describe('The person'),
+    shiftEnd: time.nullable().describe('When their shift ends, by the roster. Null in overtime, or with no roster'),
+  });
 
 export const crewSchema = headerSchema
   .extend({ people: z.array(crewMemberSchema).describe('The most tired first, with fields as in the estimate') })

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { estimateSchema } from './estimate.js';
+import { crewMemberSchema, estimateSchema } from './estimate.js';
 import { kss, level, name, type PayloadOf, prose, quality, time } from './fields.js';
 import { headerSchema } from './header.js';
 
@@ -28,7 +28,9 @@ export const forecastSchema = headerSchema
     operator: name.nullable().describe('Whose forecast it is'),
     quality: quality.describe('As in the estimate'),
     model: z.string().describe('The schedule model'),
-    peakKss: kss.describe('The highest sleepiness forecast. Only time on duty counts'),
+    dueTime: time.nullable().describe('When the roster next puts them at this console, while it is empty'),
+    shiftEnd: crewMemberSchema.shape.shiftEnd,
+    peakKss: kss.describe('The highest sleepiness among the points on duty'),
     peakTime: time.nullable().describe('When that is'),
     hoursLimits: z
       .array(forecastLimitSchema)
@@ -37,7 +39,7 @@ export const forecastSchema = headerSchema
     hoursRulesShortOfHistory: z
       .array(name)
       .describe('Rules that look further back than the roster goes, and so may miss an excess'),
-    points: z.array(forecastPointSchema).describe('Now, then each half hour'),
+    points: z.array(forecastPointSchema).describe('Now, then each half hour. A shift may start or end between two'),
   })
   .describe('The next 24 h of the person at a console or, at an empty one, of whoever is next due');
 

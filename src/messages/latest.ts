@@ -36,7 +36,7 @@ export class Latest {
   }
 
   /** Everyone at the console in its last estimate. */
-  peopleAt(console: string): Crew['people'] {
+  peopleAt(console: string): readonly Omit<Crew['people'][number], 'shiftEnd'>[] {
     const estimate = this.get(console, 'estimate')?.payload;
     if (!estimate) return [];
     return estimate.people > 1 ? (this.get(console, 'crew')?.payload.people ?? []) : [estimate];

@@ -13,9 +13,12 @@ const WRITTEN_OUT: Readonly<Record<string, string>> = { ä: 'ae', ö: 'oe', ü: 
 const swapped = (text: string, letters: typeof PLAIN): string =>
   text.replace(/\P{ASCII}/gu, (letter) => letters[letter] ?? letter);
 
+/** Lower-case text as it is typed in a hurry. */
+export const plainText = (text: string): string =>
+  swapped(text.normalize('NFKD'), PLAIN).replace(ACCENTS_AND_APOSTROPHES, '');
+
 const wordsOf = (text: string): string[] =>
-  swapped(text.normalize('NFKD'), PLAIN)
-    .replace(ACCENTS_AND_APOSTROPHES, '')
+  plainText(text)
     .replace(THOUSANDS_SEPARATOR, '')
     .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [text];
 

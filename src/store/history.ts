@@ -11,7 +11,7 @@ const COLUMNS = `console, operator, time_ms AS startMs, end_ms AS endMs, peak_ms
   kss_low AS kssLow, kss_high AS kssHigh, roster_kss AS rosterKss, schedule_kss AS scheduleKss,
   check_in_adjustment AS checkInAdjustment`;
 
-type Reading = Omit<Crew['people'][number], 'minutesToHigh' | 'levelCode'>;
+type Reading = Omit<Crew['people'][number], 'minutesToHigh' | 'levelCode' | 'shiftEnd'>;
 
 type OpenPoint = HistoryPoint & Pick<Reading, 'reasons'>;
 

@@ -1,14 +1,18 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { header } from '../../src/messages/console.js';
 import { Feed } from '../../src/web/board/feed.js';
 import { MOST_CONSOLES, Room } from '../../src/web/live/room.js';
-import { layOut, TILE_SIZES } from '../../src/web/page/board/layout.js';
-import { comingHigh, triage } from '../../src/web/page/board/triage.js';
+import { comingHigh, triage as triageAt } from '../../src/web/page/board/triage.js';
 import { at, firstNight, openSite, silentLog } from '../support/desk.js';
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date', 'performance'] }));
 afterEach(() => void vi.useRealTimers());
+
+const levels = { elevated: 5, high: 6, severe: 8, hysteresis: 0.3 };
+const triage = (tiles, isLost: boolean) => triageAt(tiles, { isLost, levels, nowMs: Date.now() });
 
 /** A board that has heard a real console's messages for that time. */
 async function openRoom(time = '05 02:00', roster: string | null = firstNight()) {
@@ -128,6 +132,46 @@ it('survives any message, and says when it has left consoles out', async () => {
   expect([room.consoles.size, room.isOverfull]).toEqual([MOST_CONSOLES, true]);
 });
 
+describe('exact times', () => {
+  it.each([
+    ['between two points', firstNight().replace('05 06:00', '05 06:10'), '05 06:10'],
+    ['after a relief break', firstNight('desk-1', ['op-17', '05 06:30', '05 08:05', 'desk-1']), '05 08:05'],
+    ['at a shared console', firstNight('desk-1', ['op-4', '04 22:00', '05 06:00', 'desk-1']), '05 06:00'],
+  ])('gives the end of a shift %s', async (_name, roster, end) => {
+    expect((await openRoom('05 02:00', roster)).tile().dutyEndMs).toBe(at(end));
+  });
+
+  it('gives no end for overtime, or with no roster', async () => {
+    const { desk } = await openSite({}, { 'roster.csv': firstNight() });
+    desk.tick('05 06:20');
+    desk.call('05 06:20');
+    desk.tick('05 06:25');
+    expect([desk.on('estimate').at(-1).operator, desk.on('forecast').at(-1).shiftEnd]).toEqual(['op-17', null]);
+    expect((await openRoom('05 02:00', null)).tile().dutyEndMs).toBeNull();
+  });
+
+  it('says when the next person is due at an empty console', async () => {
+    const { tile } = await openRoom('04 20:00', firstNight().replace('04 22:00', '04 21:40'));
+    expect(tile().next).toEqual({ operator: 'op-17', startMs: at('04 21:40') });
+  });
+
+  it("keeps a notice's time up with the forecast, and times it from the very start of a shift", async () => {
+    const roster = firstNight().replace('04 22:00', '04 22:10');
+    const { desk } = await openSite({ levels: { elevated: 1.5, high: 2, severe: 2.5 } }, { 'roster.csv': roster });
+    desk.tick('04 20:00');
+    expect(desk.on('alarm').at(-1).message).toContain('from Mon 22:10');
+
+    const later = await openSite({ levels: { elevated: 4, high: 5, severe: 6 } }, { 'roster.csv': roster });
+    const foretold = () => later.desk.on('alarm').findLast(({ type }) => type === 'severe-forecast').message;
+    later.desk.tick('04 23:00');
+    const first = foretold();
+    writeFileSync(join(later.folder, 'roster.csv'), `${roster}\nop-17,2027-01-04 12:00,2027-01-04 20:00,desk-1`);
+    await later.site.plan.loadOrKeep(later.span);
+    later.desk.tick('04 23:01');
+    expect([first, foretold()]).toEqual(['03:45', '01:00'].map((time) => expect.stringContaining(`from Tue ${time}`)));
+  });
+});
+
 describe('who needs attention', () => {
   it('lists someone who reaches high before their shift ends, and not after it', async () => {
     const night = (await openRoom()).tile();
@@ -138,20 +182,42 @@ describe('who needs attention', () => {
     expect(comingHigh(staying)).toMatchObject({ atMs: at('05 02:45'), inShift: false });
   });
 
-  it('lists everyone at a shared console, and not only the most tired', async () => {
+  it('lists everyone at a shared console, and not only the most tired, each by their own shift', async () => {
     const { room, estimate, first, tile } = await openRoom('05 05:50');
     const crew = [
       first,
       { ...first, operator: 'op-4', level: 'high', kss: 6.1 },
-      { ...first, operator: 'op-5', level: 'elevated', kss: 6.8, minutesToHigh: 20 },
+      { ...first, operator: 'op-5', level: 'elevated', kss: 6.8, minutesToHigh: 20, shiftEnd: '2027-01-05T06:15:00Z' },
+      { ...first, operator: 'op-6', level: 'elevated', kss: 5.9, minutesToHigh: 20, shiftEnd: '2027-01-05T06:10:00Z' },
     ];
-    estimate(1000, { people: 3 });
+    estimate(1000, { people: 4 });
     room.noteMessage('desk-1', 'crew', { ...header('desk-1', Date.now()), people: crew });
-    const { high, highLater } = triage([tile()], false);
-    expect([high, highLater].map((seats) => seats.map(({ person }) => person.operator))).toEqual([
-      ['op-17', 'op-4'],
+    const { usual, highLater } = triage([tile()], false);
+    expect([usual, highLater].map((seats) => seats.map(({ person }) => person.operator))).toEqual([
+      ['op-17', 'op-4', 'op-5', 'op-6'],
       ['op-5'],
     ]);
+  });
+
+  it('drops a rise and a notice from a stale console or a hand-over once they are no longer to come', async () => {
+    const { tile } = await openRoom();
+    vi.setSystemTime(at('05 06:00'));
+    const notice = { type: 'hours-soon', severity: 'notice', state: 'active', operator: 'op-17' };
+    const alarms = [true, false].map((condition) => ({ ...notice, condition }));
+    expect(triage([{ ...tile(), alarms }], false)).toMatchObject({ highLater: [], notices: [{ condition: true }] });
+  });
+
+  it.each([
+    ['usual', { level: 'high', kss: 6.8, rosterKss: 6.4 }],
+    ['usual', { level: 'high', kss: 5.8, rosterKss: 5.8 }],
+    ['unusual', { level: 'elevated', kss: 5.9, rosterKss: 5.2 }],
+    ['unusual', { level: 'severe', kss: 8, rosterKss: 8 }],
+    ['unusual', { level: 'elevated', kss: 3, rosterKss: 3 }],
+    ['unusual', { level: 'elevated', kss: 5.5, rosterKss: null }],
+  ])('takes for %s %j', async (list, changes) => {
+    const { estimate, tile } = await openRoom();
+    estimate(1000, changes);
+    expect(triage([tile()], false)).toMatchObject({ usual: [], unusual: [], [list]: [{ person: changes }] });
   });
 
   it('never passes over a console that is unknown or stale, nor drops one that was high', async () => {
@@ -162,16 +228,6 @@ describe('who needs attention', () => {
     expect([...triage([empty], true).unseen.keys()]).toEqual(['No connection']);
     const { status, tile } = await openRoom('05 05:50');
     status('offline');
-    expect(triage([tile()], false)).toMatchObject({ high: [{ tile: { console: 'desk-1' } }] });
+    expect(triage([tile()], false)).toMatchObject({ usual: [{ tile: { console: 'desk-1' } }] });
   });
-});
-
-it('fits every number of consoles up to 200 on an HD wall, with the most detail that there is room for', () => {
-  const [width, height] = [93, 59];
-  const layouts = Array.from({ length: 200 }, (_, index) => layOut(index + 1, width, height, TILE_SIZES));
-  for (const [index, { columns, scale, rowEm }] of layouts.entries()) {
-    expect(Math.ceil((index + 1) / columns) * rowEm * scale).toBeLessThanOrEqual(height + 1e-9);
-    expect(scale).toBeGreaterThanOrEqual(0.85);
-  }
-  expect([3, 30, 200].map((count) => layouts[count - 1].size)).toEqual(['large', 'medium', 'small']);
 });

@@ -95,7 +95,8 @@ export class AlarmBook {
       definitionOf(type, this.parts.settings),
       held,
     );
-    const { message, causeMs } = isAfresh || (raw && !record.status.condition) ? condition : record;
+    const { message, causeMs } =
+      isAfresh || condition.isAhead || (raw && !record.status.condition) ? condition : record;
     return this.commit(
       { ...record, console, status, message, causeMs: causeMs ?? condition.causeMs, unseenSinceMs: null },
       nowMs,

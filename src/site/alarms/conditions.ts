@@ -23,6 +23,8 @@ export interface Condition {
   readonly message: string;
   /** When its latest cause came. A later one is announced even if the alarm is acknowledged or shelved. */
   readonly causeMs?: number;
+  /** Its message names a time to come, and so follows the forecast. Any other stays as it was raised. */
+  readonly isAhead?: boolean;
 }
 
 const about = (operator: string, type: AlarmType, holds: Condition['holds'], message: string): Condition => ({
@@ -106,20 +108,22 @@ export function lookAheadConditions(
   const { operator, timeMs, hours, outlook } = assessment;
   const clock = (atMs: number): string => formatLocal(atMs, config.site.timezone, 'ccc HH:mm');
   const conditions: Condition[] = [];
+  const foretell = (type: AlarmType, atMs: number, message: string): void =>
+    void conditions.push({ ...about(operator, type, () => true, message), isAhead: atMs > timeMs });
 
-  const firstMs = Math.ceil(Math.max(timeMs, duty.startMs) / SCAN_STEP_MS) * SCAN_STEP_MS;
-  for (let atMs = firstMs; atMs <= duty.endMs; atMs += SCAN_STEP_MS) {
+  const after = (atMs: number): number => (Math.floor(atMs / SCAN_STEP_MS) + 1) * SCAN_STEP_MS;
+  // The duty's own start and end are tried too, as they need not lie on a step.
+  for (let stepMs = Math.max(timeMs, duty.startMs); stepMs <= after(duty.endMs - 1); stepMs = after(stepMs)) {
+    const atMs = Math.min(stepMs, duty.endMs);
     const { alarmKss, lapsesKss, hoursUnrested } = assessment.project(atMs);
     if (worstKss({ kss: alarmKss, lapsesKss, hoursUnrested }) < config.levels.severe) continue;
-    conditions.push(
-      about(operator, 'severe-forecast', () => true, `Severe sleepiness is predicted on duty from ${clock(atMs)}.`),
-    );
+    foretell('severe-forecast', atMs, `Severe sleepiness is predicted on duty from ${clock(atMs)}.`);
     break;
   }
 
   // A shift that ends on time just short of a limit is normal, so staying on only matters once it has begun.
   const limits = [...(hours?.planned ?? []), ...(outlook.beyondRoster && hours?.ifStaying ? [hours.ifStaying] : [])];
   const soon = limits.find(({ atMs, deviation }) => !deviation && atMs - timeMs <= (plan.hours?.warnBeforeMs ?? 0));
-  if (soon) conditions.push(about(operator, 'hours-soon', () => true, `From ${clock(soon.atMs)}: ${soon.message}`));
+  if (soon) foretell('hours-soon', soon.atMs, `From ${clock(soon.atMs)}: ${soon.message}`);
   return conditions;
 }

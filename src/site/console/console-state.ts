@@ -15,7 +15,6 @@ import { FORECAST_MS } from '../duty/person-schedule.js';
 import { otherRosters, rosterDoubt } from '../duty/site-roster.js';
 import { Staffing, WRONG_PERSON } from '../duty/staffing.js';
 import type { People } from '../people/people.js';
-import type { Assessment } from '../people/person.js';
 import type { Tick } from '../tick.js';
 import { FeedMeter } from './feed-meter.js';
 import { buildForecast } from './forecast.js';
@@ -194,20 +193,20 @@ export class ConsoleState {
 
   /** For the most tired person here or, at an empty console, for whoever is next due. */
   forecast({ console, timeMs, people: [first] }: Situation): Forecast {
-    const assessment = first?.assessment ?? this.assessNext(timeMs);
-    return buildForecast(this.parts, console, timeMs, assessment, Boolean(first?.doubts.length));
+    if (first)
+      return buildForecast(this.parts, console, timeMs, first.assessment, { inDoubt: first.doubts.length > 0 });
+    if (this.tick?.clockUnset) return buildForecast(this.parts, console, timeMs, undefined);
+    const due = this.staffing
+      .shiftsDue({ startMs: timeMs, endMs: timeMs + FORECAST_MS })
+      .find(({ startMs }) => startMs > timeMs);
+    const next = due?.operator ?? this.settings.operator;
+    const assessment = next === undefined ? undefined : this.parts.people.get(next).assess(timeMs);
+    return buildForecast(this.parts, console, timeMs, assessment, { dueMs: due?.startMs });
   }
 
   private notePassingFault(code: 'overload' | 'pipeline', message: string): void {
     this.faults.set(code, message);
     this.lingeringSinceMs.set(code, this.tick?.timeMs ?? 0);
-  }
-
-  private assessNext(timeMs: number): Assessment | undefined {
-    const next =
-      this.staffing.shiftsDue({ startMs: timeMs, endMs: timeMs + FORECAST_MS }).find(({ startMs }) => startMs > timeMs)
-        ?.operator ?? this.settings.operator;
-    return next === undefined || this.tick?.clockUnset ? undefined : this.parts.people.get(next).assess(timeMs);
   }
 
   private whyNobody(timeMs: number): string {

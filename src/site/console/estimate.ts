@@ -7,12 +7,13 @@ import { chanceOfKss7 } from '../../models/schedule/uncertainty.js';
 import { contains, MS_PER_MINUTE } from '../../models/time.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
 import type { Assessment } from '../people/person.js';
+import { shiftEndOf } from './forecast.js';
 import type { PersonPresent, Situation } from './moment.js';
 
 const NOTABLE_KSS = 0.3;
 const SEARCH_STEP_MS = 5 * MS_PER_MINUTE;
 
-type Verdict = Omit<Crew['people'][number], 'reasons' | 'minutesToHigh'>;
+type Verdict = Omit<Crew['people'][number], 'reasons' | 'minutesToHigh' | 'shiftEnd'>;
 
 function verdictOf(person: PersonPresent | undefined): Verdict {
   const assessment = person?.assessment;
@@ -38,6 +39,7 @@ export const buildCrew = ({ console, timeMs, people, levels }: Situation): Crew 
     ...verdictOf(person),
     minutesToHigh: minutesToHigh(person.assessment, levels),
     reasons: reasonsOf(person, levels, false),
+    shiftEnd: shiftEndOf(person.assessment),
   })),
 });
 

@@ -1,8 +1,9 @@
 import { formatUtc } from '../../files/time-text.js';
 import { type Forecast, type ForecastLimit, type ForecastPoint, header } from '../../messages/console.js';
+import { LONGEST_BREAK_MS } from '../../models/duty.js';
 import { type HoursLimit, rulesShortOfHistory } from '../../models/hours/check-hours.js';
 import { type LevelThresholds, levelFrom, publishedLevel, type Quality } from '../../models/levels.js';
-import { MS_PER_MINUTE } from '../../models/time.js';
+import { MS_PER_MINUTE, mergeIntervals } from '../../models/time.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
 import { type RosterParts, rosterDoubt } from '../duty/site-roster.js';
 import type { Assessment } from '../people/person.js';
@@ -17,7 +18,7 @@ export function buildForecast(
   console: string,
   timeMs: number,
   assessment: Assessment | undefined,
-  inDoubt = false,
+  { inDoubt = false, dueMs }: { inDoubt?: boolean; dueMs?: number } = {},
 ): Forecast {
   const { config, plan } = parts;
   const { hours, roster } = plan;
@@ -38,12 +39,20 @@ export function buildForecast(
     operator: assessment?.operator ?? null,
     quality: qualityAt(timeMs),
     model: config.schedule.model,
+    dueTime: dueMs === undefined ? null : formatUtc(dueMs),
+    shiftEnd: assessment ? shiftEndOf(assessment) : null,
     peakKss: peak?.kss ?? null,
     peakTime: peak?.time ?? null,
     hoursLimits: assessment?.hours ? limitsOf(assessment.hours) : null,
     hoursRulesShortOfHistory: hours ? rulesShortOfHistory(hours.rules, historyMs).map(({ id }) => id) : [],
     points,
   };
+}
+
+/** A relief break does not end a shift, and nobody knows when overtime will. */
+export function shiftEndOf({ outlook, timeMs, dutyEndMs }: Assessment): string | null {
+  const shift = mergeIntervals(outlook.evidencedDuties, LONGEST_BREAK_MS).find(({ endMs }) => endMs > timeMs);
+  return shift && shift.startMs < dutyEndMs ? formatUtc(shift.endMs) : null;
 }
 
 function limitsOf({ exceeded, planned, ifStaying }: HoursStatus): ForecastLimit[] {

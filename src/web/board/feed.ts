@@ -74,20 +74,20 @@ function outlookOf({ estimate, forecast }: ConsoleWatch): Pick<Tile, 'ahead' | '
   const nowMs = Date.parse(estimate.time);
   const points = forecast.points.filter(({ timeMs }) => timeMs > nowMs);
   if (estimate.operator === null) {
-    const startMs = points.find(({ onDuty }) => onDuty)?.timeMs;
-    return startMs === undefined ? unknown : { ...unknown, next: { operator: forecast.operator, startMs } };
+    const { operator, dueTime } = forecast;
+    return dueTime ? { ...unknown, next: { operator, startMs: Date.parse(dueTime) } } : unknown;
   }
   if (estimate.operator !== forecast.operator) return unknown;
   // A forecast from before a check-in would show the raised estimate as falling.
   const isInStep = Math.abs((forecast.points[0]?.kss ?? 0) - (estimate.kss ?? 0)) < OUT_OF_STEP_KSS;
   const untilMs = Math.min(nowMs + AHEAD_MS, points.find(({ awake }) => !awake)?.timeMs ?? Infinity);
-  // Nobody knows when overtime will end.
-  const isRostered = forecast.quality === 'good' && !estimate.reasons.includes('outside the roster');
+  // Once it has passed they are in overtime, and nobody knows when that will end.
+  const endMs = Date.parse(forecast.shiftEnd ?? '');
   return {
     ahead: points.flatMap(({ timeMs, kss }) =>
       isInStep && timeMs < untilMs && kss !== null ? [[timeMs, kss] as const] : [],
     ),
-    dutyEndMs: (isRostered && points.find(({ onDuty }) => !onDuty)?.timeMs) || null,
+    dutyEndMs: endMs > nowMs ? endMs : null,
     next: null,
   };
 }

@@ -29,7 +29,7 @@ export interface Tile {
   readonly others: readonly Person[];
   readonly past: readonly TrendPoint[];
   readonly ahead: readonly TrendPoint[];
-  /** To the next half hour. Null when no roster says. */
+  /** Of the person whom the estimate is for. Null when no roster says. */
   readonly dutyEndMs: number | null;
   /** Who is next due at an empty console. */
   readonly next: { readonly operator: string; readonly startMs: number } | null;

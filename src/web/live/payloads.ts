@@ -14,7 +14,7 @@ import { agentStatusSchema, healthSchema } from '../../messages/health.js';
 export const MAX_PAYLOAD_BYTES = 256 * 1024;
 
 const header = headerSchema.omit({ console: true });
-const person = crewMemberSchema.omit({ levelCode: true });
+const person = crewMemberSchema.omit({ levelCode: true }).partial({ shiftEnd: true });
 const point = forecastPointSchema.transform((point) => Object.assign(point, { timeMs: Date.parse(point.time) }));
 const alarm = alarmEventSchema.pick({
   alarm: true,
@@ -23,6 +23,7 @@ const alarm = alarmEventSchema.pick({
   priority: true,
   operator: true,
   state: true,
+  condition: true,
   since: true,
   shelvedUntil: true,
   message: true,
@@ -50,6 +51,7 @@ export const PAYLOADS = {
       .max(100)
       .nullable(),
     hoursRulesShortOfHistory: forecastSchema.shape.hoursRulesShortOfHistory.max(100),
+    ...forecastSchema.pick({ dueTime: true, shiftEnd: true }).partial().shape,
     points: z.array(point).max(100),
   }),
   health: healthSchema.pick({ agent: true, faults: true, detail: true }).extend(header.shape),

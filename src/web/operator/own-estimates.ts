@@ -25,7 +25,8 @@ export function ownEstimates(room: Room, operator: string): OwnEstimate[] {
   const estimates = placesOf(room, operator).map(({ watch, person }): OwnEstimate => {
     const { level, kss, kssLow, kssHigh, reasons } = person;
     const own = (isSamePerson(operator, watch.estimate?.operator) && watch.estimate) || null;
-    const points = (isSamePerson(operator, watch.forecast?.operator) && watch.forecast?.points) || [];
+    const forecast = isSamePerson(operator, watch.forecast?.operator) ? watch.forecast : undefined;
+    const points = forecast?.points ?? [];
     // One that is shelved or held is out of the supervisor's sight, and nobody must count on it to bring help.
     const alarms = (watch.alarms?.alarms ?? []).filter(
       (alarm) => isSamePerson(operator, alarm.operator) && alarm.state !== 'shelved' && alarm.state !== 'suppressed',
@@ -45,6 +46,7 @@ export function ownEstimates(room: Room, operator: string): OwnEstimate[] {
         voiceState: own.voiceState,
       },
       forecast: points.map(({ time, onDuty, kss, level }) => ({ timeMs: Date.parse(time), onDuty, kss, level })),
+      shiftEnd: forecast?.shiftEnd ?? null,
       alarms: alarms.map(({ message }) => message),
     };
   });

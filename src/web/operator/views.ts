@@ -27,6 +27,8 @@ export interface OwnEstimate {
     readonly voiceState: string;
   } | null;
   readonly forecast: readonly { timeMs: number; onDuty: boolean; kss: number | null; level: Level }[];
+  /** Null when no roster says. */
+  readonly shiftEnd: string | null;
   /** The messages of the alarms and notices about this person that the supervisor is being shown. */
   readonly alarms: readonly string[];
 }

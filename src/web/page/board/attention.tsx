@@ -1,90 +1,167 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { counted, signed } from '../../../files/text.js';
+import { MS_PER_MINUTE } from '../../../models/time.js';
 import { AlarmCard } from './alarms.js';
 import { minutesText } from './clock.js';
+import { phone } from './grid.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
 import { ConsoleName, kssText, LevelMark, PersonName, reasonsText } from './marks.js';
 import { GapsToday } from './open-shifts.js';
-import { comingHigh, type Seat, staleText, triage } from './triage.js';
+import { aboveRoster, comingHigh, isAsRostered, type Seat, staleText, triage } from './triage.js';
 
-/** Beyond these a list is no longer read, and its count says more. */
-const MOST_ROWS = 30;
-const MOST_NAMED = 8;
+/** Beyond these a list is no longer read, and its count says more. A phone has its tiles below the list. */
+const MOST_ROWS = { wide: 30, phone: 2 };
+const MOST_LATER = 6;
+const MOST_NAMED = 4;
+/** With more alarms than this, each keeps its words for the Alarms view, so that all can be seen. */
+const MOST_ALARMS_IN_FULL = 2;
 
-function capped<Item>(items: readonly Item[], show: (item: Item) => ComponentChildren): ComponentChildren[] {
-  const rest = items.length - MOST_ROWS;
-  return [items.slice(0, MOST_ROWS).map(show), rest > 0 && <li class="muted">and {rest} more</li>];
+interface FoldedProps {
+  readonly most: number;
+  /** What the button says of the rest, where they are all of a kind. */
+  readonly label?: string;
+  readonly children: readonly ComponentChildren[];
 }
 
-const counts = (parts: Record<string, number>): string =>
+/** The first items of a list, and a button that opens the rest. */
+export function Folded({ most, label, children }: FoldedProps): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  const rest = children.slice(most);
+  return (
+    <>
+      {children.slice(0, most)}
+      {rest.length > 0 && (
+        <li class="fold">
+          <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+            {label ?? `and ${rest.length} more`}
+          </button>
+        </li>
+      )}
+      {isOpen && rest}
+    </>
+  );
+}
+
+const counts = (parts: Record<string, number>, between = ' · '): string =>
   Object.entries(parts)
     .flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []))
-    .join(' · ');
+    .join(between);
+
+const byLevel = (seats: readonly Seat[], levels: readonly string[]): Record<string, number> =>
+  Object.fromEntries(levels.map((level) => [level, seats.filter(({ person }) => person.level === level).length]));
+
+interface RowProps {
+  readonly route: Record<string, string>;
+  readonly operator: string | null;
+  readonly console: string;
+  readonly figure: ComponentChildren;
+  readonly isStale?: boolean;
+  readonly children?: ComponentChildren;
+}
+
+const Row = ({ route, operator, console, figure, isStale, children }: RowProps): JSX.Element => (
+  <li>
+    <a class={`row ${isStale ? 'outdated' : ''}`} href={linkTo(route)}>
+      <b>
+        <PersonName id={operator} />
+      </b>
+      <span class="figure">{figure}</span>
+      <span class="why">
+        <span class="where">
+          <ConsoleName id={console} />
+        </span>{' '}
+        {isStale && <b>Stale. </b>}
+        {children}
+      </span>
+    </a>
+  </li>
+);
 
 /** Who needs attention now, why, and who will within this shift. */
 export function Attention({ room }: { room: LiveRoom }): JSX.Element {
-  const { clock } = useBoard();
+  const { clock, levels } = useBoard();
   const isLost = room.lostSinceMs !== null;
-  const { alarms, high, unseen, highLater, notices, shelved } = triage(room.tiles, isLost);
+  const { alarms, unusual, usual, unseen, highLater, notices, shelved } = triage(room.tiles, {
+    isLost,
+    levels,
+    nowMs: room.nowMs,
+  });
   const unseenCount = [...unseen.values()].flat().length;
   const now = counts({
     [alarms.length === 1 ? 'alarm' : 'alarms']: alarms.length,
-    severe: high.filter(({ person }) => person.level === 'severe').length,
-    high: high.filter(({ person }) => person.level === 'high').length,
+    'above roster': unusual.filter(({ person }) => aboveRoster(person)).length,
+    ...byLevel([...unusual, ...usual], ['severe', 'high', 'elevated']),
     unknown: unseenCount,
   });
   const later = counts({ 'to high': highLater.length, [notices.length === 1 ? 'notice' : 'notices']: notices.length });
-  const row = ({ tile, person }: Seat, figure: ComponentChildren): JSX.Element => (
-    <li key={`${tile.console}/${person.operator}`}>
-      <a
-        class={`row ${staleText(tile, isLost) ? 'outdated' : ''}`}
-        href={linkTo(person === tile.estimate ? { console: tile.console } : { operator: person.operator ?? '' })}
-      >
-        <span>
-          <b>
-            <PersonName id={person.operator} />
-          </b>{' '}
-          <ConsoleName id={tile.console} />
-        </span>
-        <span class="figure">{figure}</span>
-        <span class="why">
-          {staleText(tile, isLost) && <b>Stale. </b>}
-          {reasonsText(person.reasons)}
-        </span>
-      </a>
-    </li>
+  const row = ({ tile, person }: Seat, figure: ComponentChildren, why?: ComponentChildren): JSX.Element => (
+    <Row
+      key={`${tile.console}/${person.operator}`}
+      route={person === tile.estimate ? { console: tile.console } : { operator: person.operator ?? '' }}
+      operator={person.operator}
+      console={tile.console}
+      figure={figure}
+      isStale={staleText(tile, isLost) !== undefined}
+    >
+      {why}
+    </Row>
   );
+  const nowRow = (seat: Seat): JSX.Element => {
+    const { person } = seat;
+    const excess = aboveRoster(person);
+    return row(
+      seat,
+      <>
+        <b>{kssText(person.kss)}</b>
+        <LevelMark level={person.level} isCalm={isAsRostered(person, levels)} />
+      </>,
+      <>
+        {excess && <b class="inverse">{signed(excess)} above roster</b>} {reasonsText(person.reasons)}
+      </>,
+    );
+  };
+  const laterRow = (seat: Seat): JSX.Element => {
+    const atMs = comingHigh(seat.tile, seat.person)?.atMs ?? 0;
+    const minutes = Math.round((atMs - room.nowMs) / MS_PER_MINUTE);
+    return row(seat, `high at ${clock.time(atMs)}`, minutes > 0 && `in ${minutesText(minutes)}`);
+  };
+  const urgent = [
+    ...alarms.map((alarm) => <AlarmCard key={`${alarm.console}/${alarm.alarm}`} alarm={alarm} isBrief />),
+    ...[...unseen].map(([cause, tiles]) => (
+      <li key={cause} class="unseen">
+        <b>{cause}</b>
+        <ul>
+          <Folded
+            most={tiles.length > MOST_NAMED ? 0 : MOST_NAMED}
+            label={tiles.length > MOST_NAMED ? counted(tiles.length, 'console') : undefined}
+          >
+            {tiles.map(({ console }) => (
+              <li key={console}>
+                <a href={linkTo({ console })}>
+                  <ConsoleName id={console} />
+                </a>
+              </li>
+            ))}
+          </Folded>
+        </ul>
+      </li>
+    )),
+    ...unusual.map(nowRow),
+  ];
   return (
     <aside class="attention">
       <section aria-label="Needs attention now">
         <h2>
           Now <span>{[now, counts({ shelved: shelved.length })].filter(Boolean).join(' · ')}</span>
         </h2>
-        <ul>
-          {capped(alarms, (alarm) => (
-            <AlarmCard key={`${alarm.console}/${alarm.alarm}`} alarm={alarm} isBrief />
-          ))}
-          {[...unseen].slice(0, MOST_ROWS).map(([cause, tiles]) => (
-            <li key={cause} class="unseen">
-              <b>{cause}</b>
-              <span>
-                {tiles.slice(0, MOST_NAMED).map(({ console }, index) => [
-                  index > 0 && ', ',
-                  <a key={console} href={linkTo({ console })}>
-                    <ConsoleName id={console} />
-                  </a>,
-                ])}
-                {tiles.length > MOST_NAMED && ` and ${tiles.length - MOST_NAMED} more`}
-              </span>
-            </li>
-          ))}
-          {capped(high, (seat) =>
-            row(seat, [
-              <b key="kss">{kssText(seat.person.kss)}</b>,
-              <LevelMark key="level" level={seat.person.level} />,
-            ]),
-          )}
-          {!now && <li class="muted">No active alarm, and nobody is estimated high.</li>}
+        <ul class={alarms.length > (phone.matches ? 1 : MOST_ALARMS_IN_FULL) ? 'dense' : undefined}>
+          <Folded most={phone.matches ? MOST_ROWS.phone : MOST_ROWS.wide}>{urgent}</Folded>
+          <Folded most={0} label={`${counts(byLevel(usual, ['high', 'elevated']), ' and ')}, as the roster predicts`}>
+            {usual.map(nowRow)}
+          </Folded>
+          {!now && <li class="muted">No active alarm, and nobody is estimated above normal.</li>}
         </ul>
       </section>
       <section aria-label="Later this shift">
@@ -93,29 +170,20 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
         </h2>
         <ul>
           <GapsToday room={room} />
-          {capped(highLater, (seat) => {
-            const { atMs = 0, minutes = 0 } = comingHigh(seat.tile, seat.person) ?? {};
-            return row(
-              seat,
-              `high at ${clock.time(atMs)}${staleText(seat.tile, isLost) ? '' : `, in ${minutesText(minutes)}`}`,
-            );
-          })}
-          {capped(notices, ({ console, alarm, operator, message, response }) => (
-            <li key={`${console}/${alarm}`}>
-              <a class="row" href={linkTo(operator === null ? { console } : { operator })}>
-                <span>
-                  <b>
-                    <PersonName id={operator} />
-                  </b>{' '}
-                  <ConsoleName id={console} />
-                </span>
-                <span class="figure muted">notice</span>
-                <span class="why">
-                  {message} {response}
-                </span>
-              </a>
-            </li>
-          ))}
+          <Folded most={MOST_LATER}>
+            {notices.map(({ console, alarm, operator, message, response }) => (
+              <Row
+                key={`${console}/${alarm}`}
+                route={operator === null ? { console } : { operator }}
+                operator={operator}
+                console={console}
+                figure={<span class="muted">notice</span>}
+              >
+                {message} {response}
+              </Row>
+            ))}
+          </Folded>
+          <Folded most={MOST_LATER}>{highLater.map(laterRow)}</Folded>
           {!later && (
             <li class="muted">
               {unseenCount > 0 ? 'Nothing can be said of the unknown consoles.' : 'No rise to high is forecast.'}

@@ -14,9 +14,9 @@ export { capitalised };
 export const reasonsText = (reasons: string): string => capitalised(reasons).replace(/(?<=\d) (?=h\b)/g, '\u00a0');
 export const kssText = (kss: number | null | undefined): string => kss?.toFixed(1) ?? '–';
 
-/** Each level has its own shape and word, so that colour never stands alone. */
-export const LevelMark = ({ level }: { level: Level }): JSX.Element => (
-  <span class={`level ${level}`}>{capitalised(level)}</span>
+/** Each level has its own shape and word, so that colour never stands alone. A calm one has no coloured ground. */
+export const LevelMark = ({ level, isCalm }: { level: Level; isCalm?: boolean }): JSX.Element => (
+  <span class={`level ${level} ${isCalm ? 'calm' : ''}`}>{capitalised(level)}</span>
 );
 
 /** The digit is the priority. It blinks until it is acknowledged. */

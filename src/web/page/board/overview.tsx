@@ -1,25 +1,31 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Tile } from '../../board/view.js';
-import { Attention } from './attention.js';
+import { Attention, Folded } from './attention.js';
 import { ageText } from './clock.js';
-import { useChoice, useSize } from './hooks.js';
-import { layOut, TILE_SIZES, type TileSize } from './layout.js';
+import { find } from './find.js';
+import { Grid } from './grid.js';
+import { useChoice } from './hooks.js';
+import { TILE_SIZES } from './layout.js';
 import { type LiveRoom, useBoard } from './live-room.js';
-import { capitalised, LevelMark } from './marks.js';
-import { TileView } from './tile.js';
-import { staleText } from './triage.js';
+import { capitalised, LevelMark, OperatorLink } from './marks.js';
 
-/** An agent promises an estimate this often. A small tile gives its age only beyond it. */
-const LATE_MS = 30_000;
 const SIZE_CHOICES = ['fit', ...TILE_SIZES] as const;
+const FIND_KEY = 'midwatch-find';
+const MOST_PEOPLE_FOUND = 6;
 
-export const ageOf = ({ heardAtMs }: Tile, { uptimeMs }: LiveRoom): string | undefined =>
-  heardAtMs === null ? undefined : ageText(uptimeMs - heardAtMs);
+/** It outlasts a visit to another view, but not the browser's tab. */
+function useFindText(): [string, (text: string) => void] {
+  const [text, setText] = useState(() => sessionStorage.getItem(FIND_KEY) ?? '');
+  const change = (to: string): void => {
+    sessionStorage.setItem(FIND_KEY, to);
+    setText(to);
+  };
+  return [text, change];
+}
 
 export function Overview({ room }: { room: LiveRoom }): JSX.Element {
   const { site } = useBoard();
-  const [filter, setFilter] = useState('');
+  const [typed, setTyped] = useFindText();
   const [choice, choose] = useChoice('tiles', SIZE_CHOICES);
   if (room.tiles.length === 0) {
     return (
@@ -33,16 +39,8 @@ export function Overview({ room }: { room: LiveRoom }): JSX.Element {
       </main>
     );
   }
-  const wanted = filter.trim().toLowerCase();
-  const namesOf = ({ console, estimate, others }: Tile): string =>
-    [
-      room.directory.console(console),
-      ...[estimate, ...others].flatMap((at) => (at?.operator ? room.directory.person(at.operator) : [])),
-    ]
-      .map(({ id, name }) => `${id}\n${name}`)
-      .join('\n')
-      .toLowerCase();
-  const tiles = wanted ? room.tiles.filter((tile) => namesOf(tile).includes(wanted)) : room.tiles;
+  const { tiles, people } = find(typed, room.tiles, room.directory);
+  const isFinding = tiles !== room.tiles;
   const oldestMs = Math.min(...room.tiles.map(({ heardAtMs }) => heardAtMs ?? Infinity));
   return (
     <main class="overview">
@@ -50,7 +48,7 @@ export function Overview({ room }: { room: LiveRoom }): JSX.Element {
       <section class="consoles" aria-label="Consoles">
         <div class="toolbar">
           <h2>
-            {wanted && `${tiles.length} of `}
+            {isFinding && `${tiles.length} of `}
             {room.tiles.length} console{room.tiles.length === 1 ? '' : 's'}
           </h2>
           {oldestMs < Infinity && <span class="muted">oldest data {ageText(room.uptimeMs - oldestMs)}</span>}
@@ -58,8 +56,8 @@ export function Overview({ room }: { room: LiveRoom }): JSX.Element {
             type="search"
             aria-label="Find a console or operator"
             placeholder="Find"
-            value={filter}
-            onInput={(event) => setFilter(event.currentTarget.value)}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
           />
           <select aria-label="Tile size" value={choice} onChange={(event) => choose(event.currentTarget.value)}>
             {SIZE_CHOICES.map((size) => (
@@ -69,48 +67,28 @@ export function Overview({ room }: { room: LiveRoom }): JSX.Element {
             ))}
           </select>
         </div>
+        {isFinding && (
+          <ul class="found" aria-label="Found">
+            <li>
+              <button type="button" onClick={() => setTyped('')}>
+                Show all
+              </button>
+            </li>
+            {people.length > 0 && <li class="muted">Not at a console:</li>}
+            {people.length + tiles.length === 0 && <li class="muted">No console or person is called that.</li>}
+            <Folded most={MOST_PEOPLE_FOUND}>
+              {people.map((id) => (
+                <li key={id}>
+                  <OperatorLink operator={id} />
+                </li>
+              ))}
+            </Folded>
+          </ul>
+        )}
         <Grid room={room} tiles={tiles} sizes={choice === 'fit' ? TILE_SIZES : [choice]} />
+        <Legend />
       </section>
     </main>
-  );
-}
-
-/** Each console keeps its place, so that the eye learns where to look. */
-function Grid({
-  room,
-  tiles,
-  sizes,
-}: {
-  room: LiveRoom;
-  tiles: readonly Tile[];
-  sizes: readonly TileSize[];
-}): JSX.Element {
-  const [ref, { width, height }] = useSize<HTMLDivElement>();
-  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const { size, columns, scale, rowEm } = layOut(tiles.length, width / rem, (height - 1) / rem, sizes);
-  const moveFocus = (event: KeyboardEvent): void => {
-    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
-    if (step === undefined || event.altKey) return;
-    const all = [...(ref.current?.querySelectorAll<HTMLElement>('.tile') ?? [])];
-    all[all.indexOf(event.target as HTMLElement) + step]?.focus();
-    event.preventDefault();
-  };
-  const style = { fontSize: `${scale}rem`, gridTemplateColumns: `repeat(${columns}, 1fr)`, gridAutoRows: `${rowEm}em` };
-  return (
-    <>
-      <div class="grid-area" ref={ref}>
-        <nav class={`grid ${size}`} aria-label="Tiles" style={style} onKeyDown={moveFocus}>
-          {width > 0 &&
-            tiles.map((tile) => {
-              const stale = staleText(tile, room.lostSinceMs !== null);
-              const isLate = room.uptimeMs - (tile.heardAtMs ?? 0) > LATE_MS;
-              const age = size !== 'small' || stale || isLate ? ageOf(tile, room) : undefined;
-              return <TileView key={tile.console} tile={tile} size={size} stale={stale} age={age} />;
-            })}
-        </nav>
-      </div>
-      <Legend />
-    </>
   );
 }
 
@@ -120,12 +98,14 @@ function Legend(): JSX.Element {
     <p class="legend">
       <span>KSS 1–9 (80% interval)</span>
       <span>↗ next hour</span>
-      <span class="for-small">45m: time to high</span>
       {(['elevated', 'high', 'severe'] as const).map((level) => (
         <span key={level}>
-          <LevelMark level={level} /> from {levels[level]}
+          <LevelMark level={level} isCalm /> from {levels[level]}
         </span>
       ))}
+      <span>
+        <b class="inverse">+1.2</b> above the roster
+      </span>
       <span class="last">Advisory. Normal does not mean fit for duty.</span>
     </p>
   );

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { signed } from '../../../files/text.js';
 import { MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import type { Estimate, Tile, TrendPoint } from '../../board/view.js';
 import { ageText, minutesText, type SiteClock } from './clock.js';
@@ -7,7 +8,20 @@ import { linkTo } from './hooks.js';
 import type { TileSize } from './layout.js';
 import { useBoard, useDirectory } from './live-room.js';
 import { AlarmMark, capitalised, kssText, LevelMark, reasonsText } from './marks.js';
-import { byUrgency, comingHigh, directionOf, isAnnounced, isHigh, isMistimed, isUnstaffed, levelOf } from './triage.js';
+import {
+  aboveRoster,
+  byUrgency,
+  comingHigh,
+  directionOf,
+  isAboutAbsent,
+  isAnnounced,
+  isAsRostered,
+  isHigh,
+  isMistimed,
+  isUnstaffed,
+  levelOf,
+  peopleAt,
+} from './triage.js';
 
 const ARROWS = { rising: '↗', steady: '→', falling: '↘' };
 const PAST_HOURS = 3;
@@ -20,64 +34,93 @@ const percentOf = (kss: number): number => ((kss - 1) / 8) * 100;
 
 export interface TileProps {
   readonly tile: Tile;
+  /** The console's name, as short as this layout needs it. */
+  readonly label: string;
   readonly size: TileSize;
   readonly stale: string | undefined;
   readonly age: string | undefined;
 }
 
 /** Drawn afresh only when something on it has changed, which is what lets a page hold thousands. */
-export function TileView({ tile, size, stale, age }: TileProps): JSX.Element {
+export function TileView({ tile, label, size, stale, age }: TileProps): JSX.Element {
   const { clock } = useBoard();
   const directory = useDirectory();
   return useMemo(() => {
     const { console, estimate, others } = tile;
-    const [alarm, ...moreAlarms] = tile.alarms.filter(isAnnounced).sort(byUrgency);
+    const nameOf = (id: string | null | undefined): string => (id ? directory.person(id).name : '');
+    const announced = tile.alarms.filter(isAnnounced).sort(byUrgency);
+    const [alarm, ...moreAlarms] = announced.filter((each) => !isAboutAbsent(tile, each));
+    const absent = announced.find((each) => isAboutAbsent(tile, each));
     const state = stale ? 'stale' : isUnstaffed(tile) ? 'unstaffed' : levelOf(tile);
-    const who = `${estimate?.operator ? directory.person(estimate.operator).name : ''}${others.length > 0 ? ` +${others.length}` : ''}`;
-    const { name } = directory.console(console);
+    const worst = stale ? undefined : peopleAt(tile).find(aboveRoster);
+    const excess = worst && signed(aboveRoster(worst) ?? 0);
+    const who = `${nameOf(estimate?.operator)}${others.length > 0 ? ` +${others.length}` : ''}`;
     const summary = stale ?? `${levelOf(tile)} ${intervalText(estimate)}\n${estimate?.reasons}`;
+    const isSmall = size === 'small';
+    /** Names a person unless they are the one whom the tile names. */
+    const whose = (id: string | null): string => (id === null || id === estimate?.operator ? '' : `${nameOf(id)}: `);
+    const remarks = [
+      worst && `${whose(worst.operator)}${excess} above roster`,
+      alarm && whose(alarm.operator) && `Alarm for ${nameOf(alarm.operator)}`,
+      ...remarksOn(tile),
+    ].filter(Boolean);
+    const isRead = !stale && estimate?.kss;
     return (
       <a
-        class={`tile ${alarm ? `alarmed priority-${alarm.priority}` : ''}`}
+        class={`tile ${alarm ? `alarmed priority-${alarm.priority}` : ''} ${worst ? 'inverse' : ''}`}
         data-console={console}
         data-state={state}
         data-quality={estimate?.quality}
         href={linkTo({ console })}
-        title={`${name} ${who}\n${summary}`}
+        title={`${directory.console(console).name} ${who}\n${summary}`}
       >
         <header>
           <h3>
-            <bdi>{name}</bdi>
+            <bdi>{label}</bdi>
           </h3>
-          {size !== 'small' && <span class="who">{who}</span>}
-          {size === 'small' && !stale && age && <span class="soon">{age}</span>}
           {alarm && <AlarmMark alarm={alarm} />}
           {size === 'large' && moreAlarms.length > 0 && <span>+{moreAlarms.length}</span>}
+          {!isSmall && <bdi class="who">{who}</bdi>}
         </header>
         {stale || !estimate ? (
           <StaleFace tile={tile} size={size} stale={stale} age={age} />
         ) : estimate.kss === null ? (
           <div class="face">
-            <p class="cause">{size === 'small' && state === 'unstaffed' ? 'Empty' : capitalised(estimate.reasons)}</p>
-            {tile.next && size !== 'small' && (
+            <p class="cause">{isSmall && state === 'unstaffed' ? 'Empty' : capitalised(estimate.reasons)}</p>
+            {tile.next && !isSmall && (
               <p>
-                Next: {directory.person(tile.next.operator).name}, by{' '}
-                {clock.near(tile.next.startMs, Date.parse(estimate.time))}
+                Next: {nameOf(tile.next.operator)}, at {clock.near(tile.next.startMs, Date.parse(estimate.time))}
               </p>
             )}
           </div>
         ) : (
-          <Reading tile={tile} estimate={estimate} size={size} />
+          <Reading tile={tile} estimate={estimate} size={size} note={isSmall ? (excess ?? age) : undefined} />
         )}
-        {size !== 'small' && !stale && (
+        {isRead && size === 'large' && (
+          <p class="reasons">
+            {remarks.length > 0 && <b>{remarks.join('. ')}. </b>}
+            {reasonsText(estimate.reasons)}
+          </p>
+        )}
+        {absent && (
+          <p class="absent">
+            <AlarmMark alarm={absent} />
+            {isSmall ? 'Not here' : `For ${nameOf(absent.operator)}${estimate ? ', who is not here' : ''}`}
+          </p>
+        )}
+        {!isSmall && !stale && (
           <footer>
-            <span class="outlook">{estimate?.kss ? outlookText(tile, clock) : ''}</span>
-            <span class="age">{age} old</span>
+            {size === 'medium' && remarks.length > 0 ? (
+              <b>{remarks.join('. ')}</b>
+            ) : (
+              <span>{isRead && outlookText(tile, clock)}</span>
+            )}
+            {age && <span class="age">{age} old</span>}
           </footer>
         )}
       </a>
     );
-  }, [tile, size, stale, age, clock, directory]);
+  }, [tile, label, size, stale, age, clock, directory]);
 }
 
 export const intervalText = (estimate: Pick<Estimate, 'kss' | 'kssLow' | 'kssHigh'> | null): string =>
@@ -88,13 +131,14 @@ export function outlookText(tile: Tile, clock: SiteClock): string {
   const shiftEnd = tile.dutyEndMs === null ? '' : `, shift to ${clock.time(tile.dutyEndMs)}`;
   if (isHigh(levelOf(tile))) return `${capitalised(levelOf(tile))} now${shiftEnd}`;
   if (coming?.inShift) return `High in ${minutesText(coming.minutes)}, at ${clock.time(coming.atMs)}`;
-  return tile.estimate?.quality === 'good' ? 'No high expected this shift' : 'Forecast uncertain';
+  if (tile.estimate?.quality !== 'good') return 'Forecast uncertain';
+  return `No high expected ${tile.dutyEndMs === null ? 'this shift' : `by ${clock.time(tile.dutyEndMs)}`}`;
 }
 
 /** Things that are true of the console and easy to miss. */
 export function remarksOn(tile: Tile): string[] {
   const { estimate, clockAheadMs, alarms } = tile;
-  const shelved = alarms.filter(({ state }) => state === 'shelved').length;
+  const shelved = alarms.filter((alarm) => alarm.state === 'shelved' && !isAboutAbsent(tile, alarm)).length;
   const clockError = `Dated ${ageText(Math.abs(clockAheadMs))} ${clockAheadMs > 0 ? 'ahead' : 'ago'}`;
   return [
     ...(estimate?.quality === 'uncertain' ? ['Uncertain'] : []),
@@ -105,7 +149,7 @@ export function remarksOn(tile: Tile): string[] {
 }
 
 /** The last value is never set where a current one would be. */
-function StaleFace({ tile: { estimate }, size, stale, age }: TileProps): JSX.Element {
+function StaleFace({ tile: { estimate }, size, stale, age }: Omit<TileProps, 'label'>): JSX.Element {
   const wasHigh = estimate && isHigh(estimate.level);
   return (
     <div class="face">
@@ -120,11 +164,16 @@ function StaleFace({ tile: { estimate }, size, stale, age }: TileProps): JSX.Ele
   );
 }
 
-function Reading({ tile, estimate, size }: { tile: Tile; estimate: Estimate; size: TileSize }): JSX.Element {
+interface ReadingProps extends Pick<TileProps, 'tile' | 'size'> {
+  readonly estimate: Estimate;
+  /** What matters more than the trend, where there is room for only one. */
+  readonly note: string | undefined;
+}
+
+function Reading({ tile, estimate, size, note }: ReadingProps): JSX.Element {
   const { levels } = useBoard();
-  const { kss, kssLow, kssHigh, level, reasons } = estimate;
+  const { kss, kssLow, kssHigh, level } = estimate;
   const direction = directionOf(tile);
-  const coming = comingHigh(tile);
   const [low, high] = [percentOf(kssLow ?? 1), percentOf(kssHigh ?? 9)];
   return (
     <>
@@ -135,13 +184,13 @@ function Reading({ tile, estimate, size }: { tile: Tile; estimate: Estimate; siz
             ({kssText(kssLow)}–{kssText(kssHigh)})
           </span>
         )}
-        {direction && (
+        {direction && !note && (
           <span class="direction" role="img" aria-label={direction}>
             {ARROWS[direction]}
           </span>
         )}
-        {size === 'small' && coming?.inShift && <span class="soon">{shortMinutes(coming.minutes)}</span>}
-        <LevelMark level={level} />
+        {note && <span class="note">{note}</span>}
+        <LevelMark level={level} isCalm={isAsRostered(estimate, levels)} />
       </div>
       {size === 'large' ? (
         <Sparkline tile={tile} estimate={estimate} />
@@ -152,19 +201,9 @@ function Reading({ tile, estimate, size }: { tile: Tile; estimate: Estimate; siz
           <i class="value" style={{ left: `${percentOf(kss ?? 1)}%` }} />
         </div>
       )}
-      {size !== 'small' && (
-        <p class="reasons">
-          {remarksOn(tile).map((remark) => (
-            <b key={remark}>{remark}. </b>
-          ))}
-          {reasonsText(reasons)}
-        </p>
-      )}
     </>
   );
 }
-
-const shortMinutes = (minutes: number): string => (minutes < 100 ? `${minutes}m` : `${Math.round(minutes / 60)}h`);
 
 /** The last hours and the next, against the line where `high` starts. The upright bar is the 80% interval now. */
 function Sparkline({ tile, estimate }: { tile: Tile; estimate: Estimate }): JSX.Element {

@@ -1,5 +1,7 @@
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
-import { type Level, levelCode } from '../../../models/levels.js';
+import { type Level, type LevelThresholds, levelCode, levelOf as levelOfKss } from '../../../models/levels.js';
+import { isSamePerson } from '../../../models/names.js';
+import { round } from '../../../models/rounding.js';
 import { MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import type { Alarm, Person, Tile } from '../../board/view.js';
 import type { Staleness } from '../../live/console-watch.js';
@@ -8,6 +10,8 @@ import type { Staleness } from '../../live/console-watch.js';
 const LONG_SHIFT_MS = 12 * MS_PER_HOUR;
 const TREND_OVER_MS = MS_PER_HOUR;
 const NOTABLE_CHANGE_KSS = 0.2;
+/** Half of what alarms by default, and about what a night of 4 h adds. */
+const NOTABLE_EXCESS_KSS = 0.7;
 const NOTABLE_CLOCK_ERROR_MS = 2 * MS_PER_MINUTE;
 export const PRIORITIES = ['high', 'medium', 'low'] as const;
 
@@ -37,6 +41,23 @@ export const isMistimed = ({ clockAheadMs }: Tile): boolean => Math.abs(clockAhe
 export const levelOf = ({ estimate }: Tile): Level => estimate?.level ?? 'unknown';
 export const isHigh = (level: Level): boolean => levelCode(level) >= levelCode('high');
 
+/** How far someone who is not `normal` is above what their roster predicts, if that is enough to notice. */
+export function aboveRoster({ kss, rosterKss, level }: Person): number | undefined {
+  const excess = kss === null || rosterKss === null ? 0 : round(kss - rosterKss, 1);
+  return excess >= NOTABLE_EXCESS_KSS && levelCode(level) > levelCode('normal') ? excess : undefined;
+}
+
+/** True of an ordinary night. Not so of `severe`, or of a level that something other than the number has raised. */
+export function isAsRostered(person: Person, levels: LevelThresholds): boolean {
+  const { kss, rosterKss, level } = person;
+  if (kss === null || rosterKss === null || level === 'severe' || aboveRoster(person)) return false;
+  return levelCode(level) <= levelCode(levelOfKss(kss, levels, level));
+}
+
+/** An alarm stays at a console when its person is relieved, and a check-in's may come before them. */
+export const isAboutAbsent = (tile: Tile, { operator }: Alarm): boolean =>
+  operator !== null && !peopleAt(tile).some((person) => isSamePerson(operator, person.operator));
+
 /** Neither shelved nor a mere notice. */
 export const isAnnounced = ({ severity, state }: Alarm): boolean => severity === 'alarm' && state !== 'shelved';
 
@@ -49,6 +70,9 @@ export const byUrgency = (a: Alarm, b: Alarm): number =>
 export const alarmsOf = (tiles: readonly Tile[]): PlacedAlarm[] =>
   tiles.flatMap(({ console, alarms }) => alarms.map((alarm) => ({ ...alarm, console }))).sort(byUrgency);
 
+const shiftEndOf = (tile: Tile, person: Person): number | null =>
+  person === tile.estimate ? tile.dutyEndMs : Date.parse(person.shiftEnd ?? '') || null;
+
 /** When a person at the console will reach `high`, if they are not there yet. */
 export function comingHigh(
   tile: Tile,
@@ -57,8 +81,7 @@ export function comingHigh(
   if (!tile.estimate || !person?.minutesToHigh) return null;
   const nowMs = Date.parse(tile.estimate.time);
   const atMs = nowMs + person.minutesToHigh * MS_PER_MINUTE;
-  const dutyEndMs = person === tile.estimate ? tile.dutyEndMs : null;
-  return { atMs, minutes: person.minutesToHigh, inShift: atMs < (dutyEndMs ?? nowMs + LONG_SHIFT_MS) };
+  return { atMs, minutes: person.minutesToHigh, inShift: atMs < (shiftEndOf(tile, person) ?? nowMs + LONG_SHIFT_MS) };
 }
 
 /** Where the forecast takes the estimate within the hour. */
@@ -79,8 +102,10 @@ export interface Seat {
 
 export interface Triage {
   readonly alarms: readonly PlacedAlarm[];
-  /** Most tired first. A stale console that was last `high` stays here: silence lowers nothing. */
-  readonly high: readonly Seat[];
+  /** Above `normal`, and not as the roster predicts. Most tired first. A stale console stays: silence lowers nothing. */
+  readonly unusual: readonly Seat[];
+  /** The rest of those above `normal`. */
+  readonly usual: readonly Seat[];
   /** Consoles of which the board cannot say that they are all right, by cause. */
   readonly unseen: ReadonlyMap<string, readonly Tile[]>;
   /** Soonest first. */
@@ -95,7 +120,10 @@ function doubtAbout(tile: Tile): string | undefined {
   return isUnknown ? `Unknown: ${tile.estimate?.reasons.split(';')[0]}` : undefined;
 }
 
-export function triage(tiles: readonly Tile[], isLost: boolean): Triage {
+export function triage(
+  tiles: readonly Tile[],
+  { isLost, levels, nowMs }: { isLost: boolean; levels: LevelThresholds; nowMs: number },
+): Triage {
   const all = alarmsOf(tiles);
   const seats = tiles.flatMap((tile) => peopleAt(tile).map((person) => ({ tile, person })));
   const unseen = new Map<string, Tile[]>();
@@ -103,14 +131,26 @@ export function triage(tiles: readonly Tile[], isLost: boolean): Triage {
     const cause = staleText(tile, isLost) ?? doubtAbout(tile);
     if (cause && !unseen.get(cause)?.push(tile)) unseen.set(cause, [tile]);
   }
+  const raised = seats
+    .filter(({ person }) => levelCode(person.level) > levelCode('normal'))
+    .sort((a, b) => levelCode(b.person.level) - levelCode(a.person.level) || (b.person.kss ?? 0) - (a.person.kss ?? 0));
+  // A notice lingers after its cause, and one of `severe` stands while the person is.
+  const isToCome = ({ state, condition, type, operator }: Alarm): boolean =>
+    state === 'active' &&
+    condition &&
+    !(
+      type === 'severe-forecast' &&
+      raised.some(({ person }) => person.level === 'severe' && person.operator === operator)
+    );
   return {
     alarms: all.filter(isAnnounced),
-    high: seats.filter(({ person }) => isHigh(person.level)).sort((a, b) => (b.person.kss ?? 0) - (a.person.kss ?? 0)),
+    unusual: raised.filter(({ person }) => !isAsRostered(person, levels)),
+    usual: raised.filter(({ person }) => isAsRostered(person, levels)),
     unseen,
     highLater: seats
-      .filter(({ tile, person }) => comingHigh(tile, person)?.inShift)
+      .filter(({ tile, person }) => comingHigh(tile, person)?.inShift && nowMs < (shiftEndOf(tile, person) ?? Infinity))
       .sort((a, b) => (a.person.minutesToHigh ?? 0) - (b.person.minutesToHigh ?? 0)),
-    notices: all.filter(({ state }) => state === 'active'),
+    notices: all.filter(isToCome),
     shelved: all.filter(({ state }) => state === 'shelved'),
   };
 }

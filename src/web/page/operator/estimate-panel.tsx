@@ -68,7 +68,7 @@ export function EstimatePanel({ me, isCutOff, clock }: { me: Me; isCutOff: boole
         </div>
       )}
       <Why estimate={estimate} />
-      <HoursAhead points={estimate.forecast} clock={clock} />
+      <HoursAhead points={estimate.forecast} shiftEnd={estimate.shiftEnd} clock={clock} />
       <p class="muted small">Your supervisor sees the same estimate and reasons.</p>
     </section>
   );

@@ -8,11 +8,12 @@ const MOST_IN_FULL = 7;
 
 interface Props {
   readonly points: OwnEstimate['forecast'];
+  readonly shiftEnd: string | null;
   readonly clock: SiteClock;
 }
 
 /** The forecast on each hour until the next sleep, so that it covers the journey home. */
-export function HoursAhead({ points, clock }: Props): VNode | null {
+export function HoursAhead({ points, shiftEnd, clock }: Props): VNode | null {
   const asleepAt = points.findIndex(({ kss }) => kss === null);
   const hours = points
     .slice(1, asleepAt < 0 ? undefined : asleepAt)
@@ -22,6 +23,7 @@ export function HoursAhead({ points, clock }: Props): VNode | null {
   return (
     <div class="stack part">
       <h2>The hours ahead</h2>
+      {shiftEnd && <p>Your shift ends at {clock.time(Date.parse(shiftEnd))}.</p>}
       <ol class="hours">
         {hours.map(({ timeMs, kss, level, onDuty }) => (
           <li key={timeMs} data-level={level} class={onDuty ? '' : 'off-duty'}>
