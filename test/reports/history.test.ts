@@ -114,7 +114,7 @@ describe('a signed-in holdover', () => {
       by: 'sup-1',
     });
     const text = await site.text(DAYS);
-    expect(text).toContain('A limit was exceeded 1 time, 1 of them not covered');
+    expect(text).toContain('Limits exceeded: 1; 1 not covered');
     expect(text).toContain(`${ANN}|Mon 2027-01-04 18:00 to 10:30|08:00|Working 16 h 30 min in 24 h`);
     expect(text).toContain('recalled, not checked');
     expect(text).not.toContain('14 h 1 min');
@@ -198,6 +198,7 @@ describe('the shift report', () => {
     expect(text).toContain('|Normal|Elevated|High|Severe|Unknown|No data|');
     expect(text).toMatch(/No estimates 19:00 to 03:50 No estimates 04:00 to 06:00\|12 h\|12 h\|[^|]+\|1 h\|/);
     expect(text).toContain('Coker|10 h 50|');
+    expect(text).toContain('level not known for 21 h 40');
   });
 
   it('gives an alarm as it is now, cleared when its cause went and not when it was acknowledged', async () => {
@@ -237,7 +238,7 @@ describe('the shift report', () => {
     site.run('04 18:00', '04 18:05');
     const text = await site.text(NIGHT);
     expect(text).toContain('no limit was checked');
-    expect(text).not.toMatch(/0 times|None was found/);
+    expect(text).not.toMatch(/exceeded: 0|None was found/);
   });
 });
 

@@ -18,7 +18,7 @@ export function addReportCommands(program: Command): void {
         'json',
       ]),
     )
-    .action(async (options) => (await import('./run-reports.js')).runReport(options));
+    .action(async (options) => (await import('./run-report.js')).runReport(options));
   program
     .command('incident')
     .description('one printable page on a person at a moment: the estimate, duty, sleep, limits, alarms and actions')
@@ -26,5 +26,5 @@ export function addReportCommands(program: Command): void {
     .requiredOption('--operator <id>', 'the person, as the roster names them')
     .requiredOption('--at <time>', "the moment, in the site's time, such as 2027-01-05T04:30")
     .option(...OUT)
-    .action(async (options) => (await import('./run-reports.js')).runIncident(options));
+    .action(async (options) => (await import('./run-incident.js')).runIncident(options));
 }

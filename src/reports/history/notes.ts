@@ -35,7 +35,7 @@ export function cautionsOf({ answers, period, shifts }: SiteHistory, local: Loca
           `Agent ${agent} has no records from before ${local.stamp(keptFromMs)}: it had not started, or they are no longer kept.`,
       ),
     logFromMs > period.startMs &&
-      `Check-in alarms, notices, faults and commands from before ${local.stamp(logFromMs)} are no longer kept.`,
+      `Check-in alarms, notices, faults and commands from before ${local.stamp(logFromMs)} are no longer kept${agents.some((agent) => agent.holds.length > 0) ? ', unless under a legal hold' : ''}.`,
     erasures.size > 0 &&
       `Someone's records were erased (${[...erasures].join(', ')}), so their shifts before then are left out.`,
     answers.length > 0 && !isChecked && 'No hours rules are configured, so no limit was checked.',

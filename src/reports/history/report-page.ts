@@ -106,20 +106,24 @@ export const reportPage = (history: SiteHistory): string =>
 
 function headline({ shifts }: SiteHistory, shares: readonly Share[]): string {
   const all = totalOf(shares);
-  const { responsesMs, excesses, uncovered } = all;
+  const { responsesMs, excesses, uncovered, alarms, unanswered } = all;
   const isChecked = excesses > 0 || shifts.some(({ limitsChecked }) => limitsChecked);
+  const minutes = (count: number): string => lengthText(count * MS_PER_MINUTE);
+  const unknown = all.unknown + all.minutesWithoutData;
   const waits =
-    responsesMs.length > 0
-      ? `; the median response took ${lengthText(quantile(responsesMs, 0.5))} and the longest ${lengthText(quantile(responsesMs, 1))}`
-      : '';
+    responsesMs.length > 0 &&
+    `median response ${lengthText(quantile(responsesMs, 0.5))}, longest ${lengthText(quantile(responsesMs, 1))}`;
   return [
-    `Within the period, ${lengthText(all.workedMs)} were worked against ${lengthText(all.plannedMs)} planned, with ${lengthText((all.high + all.severe) * MS_PER_MINUTE)} at high or severe.`,
-    isChecked &&
-      `A limit was exceeded ${counted(excesses, 'time')}${excesses > 0 ? `, ${uncovered} of them not covered by a deviation` : ''}.`,
-    `${counted(all.alarms, 'alarm')} about people ${all.alarms === 1 ? 'was' : 'were'} raised${all.unanswered > 0 ? `, ${all.unanswered} not answered` : ''}${waits}.`,
-    `${counted(all.mitigations, 'mitigation is', 'mitigations are')} recorded.`,
+    [`Worked within the period: ${lengthText(all.workedMs)}`, `planned ${lengthText(all.plannedMs)}`],
+    [`At high or severe: ${minutes(all.high + all.severe)}`, unknown > 0 && `level not known for ${minutes(unknown)}`],
+    [
+      `Limits exceeded: ${isChecked ? excesses : 'not checked'}`,
+      excesses > 0 && `${uncovered} not covered by a deviation`,
+    ],
+    [`Alarms raised about people: ${alarms}`, unanswered > 0 && `${unanswered} not answered`, waits],
+    [`Mitigations: ${all.mitigations}`],
   ]
-    .filter(Boolean)
+    .map((parts) => `${parts.filter(Boolean).join('; ')}.`)
     .join(' ');
 }
 

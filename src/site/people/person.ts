@@ -57,7 +57,7 @@ export interface Whereabouts {
 }
 
 export interface PersonParts extends DutyParts, Pick<Stores, 'levels' | 'voices' | 'blocks'> {
-  readonly learning: Pick<SiteLearning, 'read'>;
+  readonly learning: { read(...asked: Parameters<SiteLearning['read']>): LearnedReading | undefined };
 }
 
 /** The state that belongs to one operator, at whichever console they sit. Only adding a window and `remember` write. */
