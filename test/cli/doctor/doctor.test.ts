@@ -22,7 +22,7 @@ test('a sound setup passes beside a running agent, and shows every channel', asy
   onTestFinished(broker.stop);
   const other = await subscribe(broker.url);
   const folder = scratchFolder({
-    'roster.csv': rosterAroundNow(),
+    'roster.csv': rosterAroundNow('op-17', ''),
     'desk.raw': new Uint8Array(ON_THE_RIGHT.buffer),
     'call.wav': wav(ON_THE_RIGHT, { channels: 2 }),
   });
@@ -32,7 +32,11 @@ test('a sound setup passes beside a running agent, and shows every channel', asy
     mqtt: { url: broker.url },
     roster: { file: 'roster.csv' },
     consoles: [
-      { id: 'desk-1', audio: { type: 'command', command: ['cat', 'desk.raw'], channel: 1, receiveChannel: 0 } },
+      {
+        id: 'desk-1',
+        operator: 'op-17',
+        audio: { type: 'command', command: ['cat', 'desk.raw'], channel: 1, receiveChannel: 0 },
+      },
       { id: 'desk-2', operator: 'op-17', audio: { type: 'folder', path: '.' } },
     ],
   });
