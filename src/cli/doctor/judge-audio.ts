@@ -8,6 +8,8 @@ import type { Hearing } from './listen.js';
 const SILENT_PEAK_DB = -70;
 const FAINT_PEAK_DB = -40;
 
+type Channel = Legs & { readonly speakers?: string };
+
 const decibels = (value: number): string => (Number.isFinite(value) ? `${fixed(value, 0)} dBFS` : 'silent');
 
 function levelTable(channels: readonly ChannelReading[], legs: Legs): string[] {
@@ -26,7 +28,7 @@ function levelTable(channels: readonly ChannelReading[], legs: Legs): string[] {
   return channels.length === 0 ? [] : table.trimEnd().split('\n');
 }
 
-function judgeLevels({ channels, scored }: Hearing, { channel, receiveChannel }: Legs): Verdict {
+function judgeLevels({ channels, scored }: Hearing, { channel, receiveChannel, speakers }: Channel): Verdict {
   const own = channels[channel];
   if (!own || !scored) return fail(`channel ${channel} gave no audio. Check channel and channels.`);
   const talking = channels.flatMap(({ speechSeconds }, index) => (speechSeconds > 0 && index !== channel ? index : []));
@@ -47,13 +49,15 @@ function judgeLevels({ channels, scored }: Hearing, { channel, receiveChannel }:
     );
   }
   if (own.peakDb < FAINT_PEAK_DB) return warn(`channel ${channel} is faint. Turn the gain up.`);
-  const heard = `${fixed(scored.speechSeconds)} s of speech would be scored`;
+  const fate =
+    speakers === 'shared' ? "was heard, of which only an enrolled operator's turns count" : 'would be scored';
+  const heard = `${fixed(scored.speechSeconds)} s of speech ${fate}`;
   return receiveChannel === undefined && talking.length > 0 && channels.length === 2
     ? warn(`${heard}, and channel ${talking[0]} has speech too. If that is the other side, set receiveChannel.`)
     : ok(heard);
 }
 
-export const judgeAudio = (hearing: Hearing, legs: Legs): Verdict => ({
+export const judgeAudio = (hearing: Hearing, legs: Channel): Verdict => ({
   ...(hearing.verdict ?? judgeLevels(hearing, legs)),
   details: [hearing.source, ...levelTable(hearing.channels, legs)],
 });
