@@ -155,10 +155,14 @@ function foldsOf({ folds }: EvaluationOptions, people: number): FoldKind {
 }
 
 export async function evaluateVoice(options: EvaluationOptions): Promise<void> {
+  let obstacles: (string | undefined)[] = [];
   const { study, longTalkMs } = await openStudy(options, {
     layers: options.layers,
     withAcoustic: true,
-    check: ({ sittings }) => foldsOf(options, new Set(sittings.map(({ person }) => person)).size),
+    check: (corpus, longTalkMs) => {
+      foldsOf(options, new Set(corpus.sittings.map(({ person }) => person)).size);
+      obstacles = TARGETS.map((target) => obstacleTo(target, corpus, longTalkMs));
+    },
   });
   const folds = foldsOf(options, study.people);
   console.error('Fitting the models');
@@ -167,10 +171,16 @@ export async function evaluateVoice(options: EvaluationOptions): Promise<void> {
   const protocol = { folds, repeats: folds === 'random' ? options.repeats : 1 };
   const regressions = regressionSections(study.samples, protocol, FOLD_NOTES[folds]);
   const results = [...(tried.length > 0 ? [liveSection(tried)] : []), ...classes, ...regressions];
+  const lacks = TARGETS.map((target, i) =>
+    obstacles[i] ? `For ${target}, ${obstacles[i]}.` : `The target ${needOf(target)}.`,
+  );
   const absent = [
-    tried.length === 0 && `No live form could be tried: ${TARGETS.map(needOf).join('; ')}. ${LIVE_RULE}`,
+    tried.length === 0 && `No live form could be tried. ${lacks.join(' ')} ${LIVE_RULE}`,
     classes.length === 0 &&
       `There is no table of classes: it needs fresh and tired labels, or sittings longer than --long-talk, with ${classNeed(folds)}.`,
+    options.layers !== undefined &&
+      !classes.some(({ id }) => id === 'layers') &&
+      `There is no table of layers: it needs 60 s of speech in a row in one class, with ${classNeed(folds)}.`,
     regressions.length === 0 &&
       `There is no table of regressions: it needs ${FEWEST_SAMPLES} passages with a rating or score that varies, from two ${folds === 'person' ? 'speakers' : 'sittings'} or more.`,
   ].filter((remark) => remark !== false);

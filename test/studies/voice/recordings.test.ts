@@ -54,7 +54,7 @@ it('evaluates clips too short for a window, and writes the predictions that give
   });
   const { data, classes } = (await run(evaluateVoice)).sections;
   expect(data.rows).toMatchObject([{ people: 3, shifts: 3 }]);
-  expect(data.note).toMatch(/36 clips .* joined.*No live form .* first 3 minutes/);
+  expect(data.note).toMatch(/36 clips .* joined.*No live form.* For label, a speaker needs 3 minutes/);
   expect(classes.note).toContain('Rows are missing');
 
   const file = join(folder, 'predictions.csv');
