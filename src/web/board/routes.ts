@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../../models/time.js';
+import { type Interval, MS_PER_DAY, MS_PER_MINUTE } from '../../models/time.js';
 import { zonedIso } from '../../models/zones.js';
 import type { Merged } from '../../mqtt/queries/query-client.js';
 import type { WebContext } from '../context.js';
@@ -46,7 +46,7 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
     const hours = z.coerce.number<string>().min(0.25).max(longestHours);
     const asked = checked(z.object({ start: z.iso.datetime({ local: true, offset: true }), hours }), c.req.query());
     const startMs = zonedIso(asked.start, site.timezone).toMillis();
-    return { startMs, endMs: startMs + Math.round(asked.hours * MS_PER_HOUR) };
+    return { startMs, endMs: startMs + Math.round(asked.hours * 60) * MS_PER_MINUTE };
   }
 
   async function about<Data>(

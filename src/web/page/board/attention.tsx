@@ -169,7 +169,6 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
           Later this shift <span>{later}</span>
         </h2>
         <ul>
-          <GapsToday room={room} />
           <Folded most={MOST_LATER}>
             {notices.map(({ console, alarm, operator, message, response }) => (
               <Row
@@ -184,6 +183,7 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
             ))}
           </Folded>
           <Folded most={MOST_LATER}>{highLater.map(laterRow)}</Folded>
+          <GapsToday room={room} />
           {!later && (
             <li class="muted">
               {unseenCount > 0 ? 'Nothing can be said of the unknown consoles.' : 'No rise to high is forecast.'}

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { SiteStaffing } from '../../../messages/queries/staffing.js';
 import { byStart, without } from '../../../models/bands.js';
+import { round } from '../../../models/rounding.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import { type ForPeriod, STAFFING_DAYS_AHEAD } from '../../board/view.js';
 import { useEntriesVersion } from './entries.js';
@@ -49,7 +50,7 @@ function rankingLink({ console, endMs, ...gap }: Gap, askedFromMs: number): stri
   return linkTo({
     view: 'cover',
     start: exact(startMs),
-    hours: `${Math.max(0.25, lengthMs / MS_PER_HOUR)}`,
+    hours: `${Math.max(0.25, round(lengthMs / MS_PER_HOUR, 2))}`,
     at: console ?? '',
   });
 }
