@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Cover, CoverCandidate } from '../../../messages/queries/answers.js';
+import { round } from '../../../models/rounding.js';
 import { MS_PER_HOUR } from '../../../models/time.js';
 import type { ForPeriod } from '../../board/view.js';
 import { minutesText } from './clock.js';
@@ -12,6 +13,9 @@ import { type LiveRoom, useBoard } from './live-room.js';
 import { type Column, capitalised, Gaps, kssText, LevelMark, OperatorLink, Table } from './marks.js';
 import { OpenShifts } from './open-shifts.js';
 import { alarmsOf } from './triage.js';
+
+const USUAL_HOURS = 8;
+const LEAST_HOURS = 0.25;
 
 const hoursText = (hours: number | null): string => {
   if (hours === null) return '–';
@@ -55,12 +59,16 @@ const COLUMNS: Column<CoverCandidate & { hasAlarm: boolean }>[] = [
 /** The shift that is ranked. It is kept in the address, so that Back from a candidate returns to it. */
 function useShift(nowMs: number): { readonly start: string; readonly hours: string; readonly at: string } {
   const route = useRoute();
-  const [nextHour] = useState(() => exact(Math.ceil(nowMs / MS_PER_HOUR) * MS_PER_HOUR));
-  const shift = { start: route.get('start') ?? nextHour, hours: route.get('hours') ?? '8', at: route.get('at') ?? '' };
-  useEffect(() => {
-    if (route.get('view') === 'cover' && !route.has('start'))
-      history.replaceState(null, '', linkTo({ view: 'cover', ...shift }));
+  const shift = useMemo(() => {
+    const asked = route.get('start') ?? exact(Math.ceil(nowMs / MS_PER_HOUR) * MS_PER_HOUR);
+    const start = asked === 'now' ? exact(nowMs) : asked;
+    const hoursToEnd = round((Date.parse(route.get('end') ?? '') - Date.parse(start)) / MS_PER_HOUR, 2);
+    const hours = route.get('hours') ?? `${Number.isNaN(hoursToEnd) ? USUAL_HOURS : Math.max(LEAST_HOURS, hoursToEnd)}`;
+    return { start, hours, at: route.get('at') ?? '' };
   }, [`${route}`]);
+  useLayoutEffect(() => {
+    if (route.get('view') === 'cover') history.replaceState(null, '', linkTo({ view: 'cover', ...shift }));
+  }, [shift]);
   return shift;
 }
 
@@ -91,7 +99,7 @@ function ShiftForm({
         Start <input type="datetime-local" required {...field('start')} />
       </label>
       <label>
-        Hours <input type="number" required min={0.25} max={48} step="any" {...field('hours')} />
+        Hours <input type="number" required min={LEAST_HOURS} max={48} step="any" {...field('hours')} />
       </label>
       <select aria-label="Console" {...field('at')}>
         <option value="">Any console</option>

@@ -9,6 +9,7 @@ import type { LiveRoom } from './live-room.js';
 
 /** Other agents hear of an entry a moment after this board does. */
 const SPREADS_WITHIN_MS = 2000;
+const VIEW_OPENS_WITHIN_MS = 100;
 const SAID_FOR_MS = 8000;
 const DONE = {
   absence: 'Absence recorded',
@@ -49,8 +50,7 @@ export function Entries({ room, children }: { room: LiveRoom; children: Componen
     say(`${DONE[request.action]} for ${room.directory.person(recorded.operator ?? '').name}.`);
     if (request.action === 'absence' && !location.hash.includes('view=cover'))
       location.hash = linkTo({ view: 'cover' });
-    // Focus has gone back to the button that opened the dialog, which an entry may take away.
-    if (['absence', 'cover', 'deviation', 'undo'].includes(request.action)) setTimeout(focusResult, 100, request);
+    if (request.action === 'absence' || request.action === 'cover') setTimeout(focusOpenShifts, VIEW_OPENS_WITHIN_MS);
   };
   return (
     <EntriesContext.Provider value={useMemo(() => ({ open, version }), [version])}>
@@ -63,14 +63,8 @@ export function Entries({ room, children }: { room: LiveRoom; children: Componen
   );
 }
 
-function focusResult({ action }: EntryRequest): void {
-  const opener = document.activeElement;
-  const target =
-    action === 'absence' || action === 'cover'
-      ? document.querySelector<HTMLElement>('[aria-label="Open shifts"] h2')
-      : opener?.closest('tr, li')?.querySelector('a');
-  target?.focus({ preventScroll: action !== 'absence' });
-}
+/** They show what an absence or cover has done, and the button that was pressed may now be another candidate's. */
+const focusOpenShifts = (): void => document.querySelector<HTMLElement>('.open-shifts h2')?.focus();
 
 export function EntryButton({
   children,

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import type { SiteStaffing } from '../../../messages/queries/staffing.js';
 import { byStart, without } from '../../../models/bands.js';
-import { round } from '../../../models/rounding.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import { type ForPeriod, STAFFING_DAYS_AHEAD } from '../../board/view.js';
 import { useEntriesVersion } from './entries.js';
@@ -13,7 +12,7 @@ import { ConsoleName, Gaps, Table } from './marks.js';
 const REFRESH_MS = MS_PER_MINUTE;
 /** A longer gap is several shifts, so only its start is ranked. */
 const LONGEST_SHIFT_MS = 16 * MS_PER_HOUR;
-const FIRST_PART_MS = 12 * MS_PER_HOUR;
+const FIRST_PART_HOURS = 12;
 const MOST_ROWS = 100;
 const MOST_IN_OVERVIEW = 3;
 
@@ -44,15 +43,11 @@ function useStaffing({ nowMs, tiles }: LiveRoom): Fetched<ForPeriod<SiteStaffing
   return useFetched('/api/staffing', `${useEntriesVersion()} ${Math.floor(nowMs / REFRESH_MS)} ${heard}`);
 }
 
-function rankingLink({ console, endMs, ...gap }: Gap, askedFromMs: number): string {
-  const startMs = Math.max(gap.startMs, askedFromMs);
-  const lengthMs = endMs - startMs > LONGEST_SHIFT_MS ? FIRST_PART_MS : endMs - startMs;
-  return linkTo({
-    view: 'cover',
-    start: exact(startMs),
-    hours: `${Math.max(0.25, round(lengthMs / MS_PER_HOUR, 2))}`,
-    at: console ?? '',
-  });
+/** A gap that has begun is ranked from the moment of the click, and its link stays the same as time passes. */
+function rankingLink({ console, startMs, endMs }: Gap, nowMs: number): string {
+  const isLong = endMs - Math.max(startMs, nowMs) > LONGEST_SHIFT_MS;
+  const length: Record<string, string> = isLong ? { hours: `${FIRST_PART_HOURS}` } : { end: exact(endMs) };
+  return linkTo({ view: 'cover', start: startMs > nowMs ? exact(startMs) : 'now', ...length, at: console ?? '' });
 }
 
 export function OpenShifts({ room }: { room: LiveRoom }): JSX.Element {
@@ -80,7 +75,7 @@ export function OpenShifts({ room }: { room: LiveRoom }): JSX.Element {
               {
                 title: 'Cover',
                 cell: (gap) => (
-                  <a class="button" href={rankingLink(gap, period.startMs)}>
+                  <a class="button" href={rankingLink(gap, room.nowMs)}>
                     Rank cover
                   </a>
                 ),
@@ -104,14 +99,13 @@ export function OpenShifts({ room }: { room: LiveRoom }): JSX.Element {
 /** Rows for the overview's list: the gaps of the next day, each leading to its ranking. */
 export function GapsToday({ room }: { room: LiveRoom }): JSX.Element {
   const { clock } = useBoard();
-  const { data, period } = useStaffing(room).result ?? {};
-  const fromMs = period?.startMs ?? 0;
-  const gaps = (data ? gapsIn(data) : []).filter(({ startMs }) => startMs < fromMs + MS_PER_DAY);
+  const data = useStaffing(room).result?.data;
+  const gaps = (data ? gapsIn(data) : []).filter(({ startMs }) => startMs < room.nowMs + MS_PER_DAY);
   return (
     <>
       {gaps.slice(0, MOST_IN_OVERVIEW).map((gap) => (
-        <li key={`${gap.console} ${gap.startMs}`}>
-          <a class="row" href={rankingLink(gap, fromMs)}>
+        <li key={`${gap.console} ${gap.endMs}`}>
+          <a class="row" href={rankingLink(gap, room.nowMs)}>
             <span>
               <b>{gap.state}</b> {gap.console !== null && <ConsoleName id={gap.console} />}
             </span>
