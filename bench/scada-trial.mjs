@@ -113,6 +113,12 @@ export async function tryScreen(startScada, pictureFolder) {
       .catch(() => {});
     await picture('live');
 
+    await turnsUnknown('Agent killed', () => agent.kill('SIGKILL'));
+    config.consoles[0].name = MARKUP;
+    agent = startAgent();
+    await page.locator('.tile').getByText(MARKUP).waitFor({ timeout: 120_000 });
+    await live();
+
     const listener = await mqtt.connectAsync(config.mqtt.url, LOGIN);
     const replies = [];
     listener.on('message', (_topic, payload) => replies.push(JSON.parse(payload)));
@@ -123,12 +129,8 @@ export async function tryScreen(startScada, pictureFolder) {
     await sleep(2000);
     check(replies.length === 1 && replies[0].accepted, `a double click gave ${JSON.stringify(replies)}`);
     await listener.endAsync(true);
-
-    await turnsUnknown('Agent killed', () => agent.kill('SIGKILL'));
-    config.consoles[0].name = MARKUP;
-    agent = startAgent();
-    await page.locator('.tile').getByText(MARKUP).waitFor({ timeout: 120_000 });
     check((await count('.tile img, .alarm img')) === 0, 'markup became an element');
+
     await turnsUnknown('Broker killed', () => broker.kill('SIGKILL'));
     broker = start('mosquitto', '-c', brokerConfig);
     await turnsUnknown("SCADA's server frozen", () => scada.child.kill('SIGSTOP'));

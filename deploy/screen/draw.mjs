@@ -86,7 +86,7 @@ function headline({ tiles, alarms, isBrokerLost, isServerLost }) {
     silent > 0 && `Unknown: no data from ${silent} of ${count(tiles.length, 'console')}`,
     alarms.length > 0
       ? `Alarms and notices: ${alarms.length} open, ${waiting} to acknowledge`
-      : silent === 0 && 'No open alarm',
+      : silent === 0 && `No open alarm at ${count(tiles.length, 'console')}`,
     ...['severe', 'high', 'unknown'].map(
       (level) => atLevel(level) > 0 && `${count(atLevel(level), 'console')} ${level}`,
     ),

@@ -109,7 +109,7 @@ describe('a SCADA screen in a browser', () => {
     expect(await texts('.banner')).toEqual(['Unknown: no data from 1 of 1 console']);
     screen.hear(alarmList());
     await show(screen);
-    expect(await texts('.banner, .level')).toEqual(['No open alarm', '○ normal']);
+    expect(await texts('.banner, .level')).toEqual(['No open alarm at 1 console', '○ normal']);
     await page.clock.runFor(7000);
     expect(await texts('.banner, .level')).toEqual(lost);
   });
