@@ -7,9 +7,9 @@ import { flow } from '../../deploy/node-red/make-flow.mjs';
 import { browserScript } from '../../deploy/screen/sources.mjs';
 import { ScreenState } from '../../deploy/screen/state.mjs';
 import { commandSchema } from '../../src/messages/command.js';
+import { alarm, alarmList, estimate, START_MS } from '../mqtt/support.js';
 import { useBrowser } from '../support/browser.js';
 import { REPOSITORY } from '../support/folders.js';
-import { alarm, alarmList, estimate, START_MS } from './support.js';
 
 const STATUS = 'midwatch/plant/agents/edge/status';
 const MARKUP = '<img src=x onerror=alert(1)>';
