@@ -4,6 +4,7 @@ import { useBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/folders.js';
 import { longNamedSite } from '../support/long-names.js';
 import { mosquitto } from '../support/mosquitto.js';
+import { addAccount, signIn } from '../support/operator-page.js';
 import { freePort, startAgent, subscribe, until } from '../support/service.js';
 
 const openPage = useBrowser();
@@ -21,11 +22,12 @@ const listOf = (page: Page, name: string) => page.getByRole('region', { name });
 /** A real agent for the whole site, and its board on a wall. */
 async function openBoard({ settings, files }, more = {}) {
   const [port, { url }] = await Promise.all([freePort(), mosquitto()]);
-  const agent = startAgent(scratchFolder(files), { ...settings, ...more, mqtt: { url }, web: { port } });
+  const folder = scratchFolder(files);
+  const agent = startAgent(folder, { ...settings, ...more, mqtt: { url }, web: { port } });
   await until(() => agent.stderr.includes('Serving the board'));
   const page = await openPage(`http://127.0.0.1:${port}`, { viewport: SCREENS.wall });
   await until(async () => (await page.locator('.tile[data-quality]').count()) === settings.consoles.length);
-  return { page, broker: url };
+  return { page, broker: url, stateDir: `${folder}/state` };
 }
 
 /** Each tile's label under its heading, and the names that reach outside their tile, once the layout has settled. */
@@ -76,7 +78,7 @@ it('keeps an ordinary night calm but not clear, sets apart whoever is worse, and
   const site = longNamedSite(12, { hour: 4, shortOfSleep: 1 });
   site.settings.consoles.push({ id: 'desk-13', name: 'Flare', area: 'Offsites' });
   site.files['roster.csv'] += `\n${site.shift('op-13', 'desk-13', 1 + 40 / 60, 9)}`;
-  const { page } = await openBoard(site, { levels: { elevated: 5, high: 7, severe: 7.5 } });
+  const { page, stateDir } = await openBoard(site, { levels: { elevated: 5, high: 7, severe: 7.5 } });
   await shows(tileOf(page, 'desk-2'), /\+\d\.\d above roster/);
 
   // Brightness alone, which is all that a colour-blind eye or a far one has.
@@ -104,6 +106,11 @@ it('keeps an ordinary night calm but not clear, sets apart whoever is worse, and
   expect(await listOf(page, 'Later this shift').textContent()).not.toContain('Severe sleepiness');
   await page.getByRole('link', { name: /Alarms/ }).click();
   await shows(listOf(page, 'Notices'), 'Severe sleepiness is predicted');
+
+  await addAccount(stateDir, 'op-1');
+  await page.goto(new URL('/operator', page.url()).href);
+  await signIn(page, 'op-1');
+  await shows(page.locator('main'), 'Your shift ends at 06:10.');
 });
 
 it('lists for later only those at a shared console who will still be there', async () => {
@@ -150,11 +157,13 @@ it('has room for many alarms, finds anyone, and does not hang an alarm on the re
 
   const tile = tileOf(page, 'desk-2');
   await tile.and(page.locator('.alarmed')).waitFor();
-  const signIn = { action: 'sign-in', operator: 'relief', time: new Date().toISOString() };
-  await (await subscribe(broker)).client.publishAsync('midwatch/plant/desk-2/command', JSON.stringify(signIn));
-  await shows(tile, /José \(relief panel\).*For Senior Panel Operator No\. 1002, who is not here/);
+  const relieve = { action: 'sign-in', operator: 'relief', time: new Date().toISOString() };
+  await (await subscribe(broker)).client.publishAsync('midwatch/plant/desk-2/command', JSON.stringify(relieve));
+  await shows(tile, /José \(relief panel\).*Alarm for someone not here/);
   expect(await tile.getAttribute('class')).not.toContain('alarmed');
+  await page.getByLabel('Tile size').selectOption('large');
+  await shows(tile, 'Alarm for Senior Panel Operator No. 1002, who is not here');
   await page.getByLabel('Tile size').selectOption('small');
-  await shows(tile, 'Not here');
+  await tile.getByRole('img', { name: 'for someone not here' }).waitFor();
   await shows(now, '35 alarms');
 });

@@ -46,7 +46,7 @@ export function Folded({ most, label, children }: FoldedProps): JSX.Element {
 
 const counts = (parts: Record<string, number>, between = ' · '): string =>
   Object.entries(parts)
-    .flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []))
+    .flatMap(([name, count]) => (count > 0 ? `${count} ${name}`.replaceAll(' ', '\u00a0') : []))
     .join(between);
 
 const byLevel = (seats: readonly Seat[], levels: readonly string[]): Record<string, number> =>
@@ -92,7 +92,7 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
   const now = counts({
     [alarms.length === 1 ? 'alarm' : 'alarms']: alarms.length,
     'above roster': unusual.filter(({ person }) => aboveRoster(person)).length,
-    ...byLevel([...unusual, ...usual], ['severe', 'high', 'elevated']),
+    ...byLevel([...unusual, ...usual], ['severe', 'high']),
     unknown: unseenCount,
   });
   const later = counts({ 'to high': highLater.length, [notices.length === 1 ? 'notice' : 'notices']: notices.length });
@@ -161,7 +161,9 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
           <Folded most={0} label={`${counts(byLevel(usual, ['high', 'elevated']), ' and ')}, as the roster predicts`}>
             {usual.map(nowRow)}
           </Folded>
-          {!now && <li class="muted">No active alarm, and nobody is estimated above normal.</li>}
+          {urgent.length + usual.length === 0 && (
+            <li class="muted">No active alarm, and nobody is estimated above normal.</li>
+          )}
         </ul>
       </section>
       <section aria-label="Later this shift">

@@ -14,7 +14,7 @@ export type Measure = (text: string, isBold: boolean) => number;
 const ROOM_EM = {
   large: { width: 21, height: 16, type: 1.1, beside: 4.4, letters: [undefined] },
   medium: { width: 17.5, height: 6.5, type: 1, beside: 3.7, letters: [undefined] },
-  small: { width: 6.4, height: 2.35, type: 0.85, beside: 2.2, letters: [undefined, Infinity, 6, 3] },
+  small: { width: 6.4, height: 2.35, type: 0.85, beside: 2.3, letters: [undefined, Infinity, 6, 3] },
 } as const;
 const LINE_HEIGHT = 1.2;
 const HEADING = { type: 0.9, height: 1.8, beside: 0.8 };
@@ -96,8 +96,9 @@ export function layOut(places: readonly Place[], shown: readonly Place[], space:
       for (const inAreas of helps ? [true, false] : [false]) {
         const [best] = shapes(size, inAreas, letters)
           .flatMap((shape) => fits(shape, space))
-          .sort((a, b) => b.scale - a.scale || a.cells - b.cells || b.columns - a.columns);
-        if (best && best.scale >= SMALLEST_SCALE) return best;
+          .filter(({ scale }) => scale >= SMALLEST_SCALE)
+          .sort((a, b) => meritOf(b) - meritOf(a) || b.columns - a.columns);
+        if (best) return best;
       }
     }
   }
@@ -141,7 +142,12 @@ function shelve(shape: Shape, columns: number, depth: number): { groups: Group[]
   return { groups, rows, headingsEm: groups.length > 1 ? shelves.length * HEADING.height : 0 };
 }
 
-function fits(shape: Shape, { width, height }: Space): (Layout & { cells: number })[] {
+type Fit = Layout & { readonly cells: number };
+
+/** Large type is good, but not at the price of a ragged grid. */
+const meritOf = ({ scale, cells }: Fit): number => scale / Math.sqrt(cells);
+
+function fits(shape: Shape, { width, height }: Space): Fit[] {
   const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
   return upTo(Math.floor(width / (shape.width * SMALLEST_SCALE))).flatMap((columns) =>
     upTo(shape.groups.length > 1 ? DEEPEST_AREA_ROWS : 1).map((depth) => {

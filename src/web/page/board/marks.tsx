@@ -19,12 +19,12 @@ export const LevelMark = ({ level, isCalm }: { level: Level; isCalm?: boolean })
   <span class={`level ${level} ${isCalm ? 'calm' : ''}`}>{capitalised(level)}</span>
 );
 
-/** The digit is the priority. It blinks until it is acknowledged. */
-export const AlarmMark = ({ alarm }: { alarm: Alarm }): JSX.Element => (
+/** The digit is the priority. It blinks until it is acknowledged. It is grey on the tile of someone whose alarm it is not. */
+export const AlarmMark = ({ alarm, isAbsent }: { alarm: Alarm; isAbsent?: boolean }): JSX.Element => (
   <span
-    class={`alarm-mark priority-${alarm.priority} ${needsAcknowledgement(alarm.state) ? 'blinking' : ''}`}
+    class={`alarm-mark ${isAbsent ? 'absent' : `priority-${alarm.priority}`} ${needsAcknowledgement(alarm.state) ? 'blinking' : ''}`}
     role="img"
-    aria-label={`Alarm, ${alarm.priority} priority, ${alarm.state}`}
+    aria-label={`Alarm${isAbsent ? ' for someone not here' : ''}, ${alarm.priority} priority, ${alarm.state}`}
   >
     {PRIORITIES.indexOf(alarm.priority) + 1}
   </span>

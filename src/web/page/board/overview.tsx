@@ -100,11 +100,14 @@ function Legend(): JSX.Element {
       <span>↗ next hour</span>
       {(['elevated', 'high', 'severe'] as const).map((level) => (
         <span key={level}>
-          <LevelMark level={level} isCalm /> from {levels[level]}
+          <LevelMark level={level} isCalm={level !== 'severe'} /> from {levels[level]}
         </span>
       ))}
       <span>
         <b class="inverse">+1.2</b> above the roster
+      </span>
+      <span>
+        <span class="alarm-mark absent" /> for someone not here
       </span>
       <span class="last">Advisory. Normal does not mean fit for duty.</span>
     </p>

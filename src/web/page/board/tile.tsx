@@ -62,6 +62,7 @@ export function TileView({ tile, label, size, stale, age }: TileProps): JSX.Elem
     const remarks = [
       worst && `${whose(worst.operator)}${excess} above roster`,
       alarm && whose(alarm.operator) && `Alarm for ${nameOf(alarm.operator)}`,
+      absent && `Alarm for ${size === 'large' ? `${nameOf(absent.operator)}, who is` : 'someone'} not here`,
       ...remarksOn(tile),
     ].filter(Boolean);
     const isRead = !stale && estimate?.kss;
@@ -78,7 +79,7 @@ export function TileView({ tile, label, size, stale, age }: TileProps): JSX.Elem
           <h3>
             <bdi>{label}</bdi>
           </h3>
-          {alarm && <AlarmMark alarm={alarm} />}
+          {alarm ? <AlarmMark alarm={alarm} /> : absent && <AlarmMark alarm={absent} isAbsent />}
           {size === 'large' && moreAlarms.length > 0 && <span>+{moreAlarms.length}</span>}
           {!isSmall && <bdi class="who">{who}</bdi>}
         </header>
@@ -96,26 +97,20 @@ export function TileView({ tile, label, size, stale, age }: TileProps): JSX.Elem
         ) : (
           <Reading tile={tile} estimate={estimate} size={size} note={isSmall ? (excess ?? age) : undefined} />
         )}
-        {isRead && size === 'large' && (
+        {size === 'large' && (
           <p class="reasons">
             {remarks.length > 0 && <b>{remarks.join('. ')}. </b>}
-            {reasonsText(estimate.reasons)}
+            {isRead && reasonsText(estimate.reasons)}
           </p>
         )}
-        {absent && (
-          <p class="absent">
-            <AlarmMark alarm={absent} />
-            {isSmall ? 'Not here' : `For ${nameOf(absent.operator)}${estimate ? ', who is not here' : ''}`}
-          </p>
-        )}
-        {!isSmall && !stale && (
+        {!isSmall && (
           <footer>
             {size === 'medium' && remarks.length > 0 ? (
               <b>{remarks.join('. ')}</b>
             ) : (
               <span>{isRead && outlookText(tile, clock)}</span>
             )}
-            {age && <span class="age">{age} old</span>}
+            {age && !stale && <span class="age">{age} old</span>}
           </footer>
         )}
       </a>

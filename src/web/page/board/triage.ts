@@ -10,7 +10,7 @@ import type { Staleness } from '../../live/console-watch.js';
 const LONG_SHIFT_MS = 12 * MS_PER_HOUR;
 const TREND_OVER_MS = MS_PER_HOUR;
 const NOTABLE_CHANGE_KSS = 0.2;
-/** Half of what alarms by default, and about what a night of 4 h adds. */
+/** About half of what alarms by default, so that it shows before an alarm is due. */
 const NOTABLE_EXCESS_KSS = 0.7;
 const NOTABLE_CLOCK_ERROR_MS = 2 * MS_PER_MINUTE;
 export const PRIORITIES = ['high', 'medium', 'low'] as const;
@@ -56,7 +56,9 @@ export function isAsRostered(person: Person, levels: LevelThresholds): boolean {
 
 /** An alarm stays at a console when its person is relieved, and a check-in's may come before them. */
 export const isAboutAbsent = (tile: Tile, { operator }: Alarm): boolean =>
-  operator !== null && !peopleAt(tile).some((person) => isSamePerson(operator, person.operator));
+  operator !== null &&
+  tile.estimate !== null &&
+  !peopleAt(tile).some((person) => isSamePerson(operator, person.operator));
 
 /** Neither shelved nor a mere notice. */
 export const isAnnounced = ({ severity, state }: Alarm): boolean => severity === 'alarm' && state !== 'shelved';
