@@ -22,7 +22,7 @@ const HEADING = { type: 0.9, height: 1.8, beside: 0.8 };
 const GUTTER_EM = 0.5;
 const SMALLEST_SCALE = 0.85;
 const LARGEST_SCALE = 1.5;
-const MOST_STRETCH = 1.45;
+const MOST_STRETCH = 1.25;
 /** A name that needs more than this wraps further, rather than widen every tile. */
 const MOST_WIDENING = 1.8;
 const DEEPEST_AREA_ROWS = 20;

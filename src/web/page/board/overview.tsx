@@ -100,7 +100,7 @@ function Legend(): JSX.Element {
       <span>↗ next hour</span>
       {(['elevated', 'high', 'severe'] as const).map((level) => (
         <span key={level}>
-          <LevelMark level={level} isCalm={level !== 'severe'} /> from {levels[level]}
+          <LevelMark level={level} isCalm /> from {levels[level]}
         </span>
       ))}
       <span>
