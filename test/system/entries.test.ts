@@ -14,6 +14,9 @@ const AWKWARD = '<img src=x onerror=alert(1)> "snow" & =1+1';
 const PASSWORD = 'correct horse battery';
 const beganMs = Date.now();
 const time = (hours: number) => `${new Date(beganMs + hours * 3_600_000).toISOString().slice(0, 16)}Z`;
+const timezone = 'America/Chicago';
+const clockTime = (hours: number) =>
+  new Date(time(hours)).toLocaleTimeString('en-GB', { timeZone: timezone, timeStyle: 'short' });
 const shifts = (operator: string, desk: string, ...spans: number[][]) =>
   [[-240, -232], ...spans, [400, 408]].map(([from, to]) => `${operator},${time(from)},${time(to)},${desk}`);
 const roster = [
@@ -21,7 +24,7 @@ const roster = [
   ...shifts('op-17', 'desk-1', [-15, 1]),
   ...shifts('op-4', 'desk-2', [-1, 7]),
   ...shifts('op-9', 'desk-2', [72, 80]),
-  ...shifts('op-5', 'desk-1', [48, 56]),
+  ...shifts('op-5', 'desk-1', [20, 28]),
 ].join('\n');
 
 const shows = (place: Locator, text: string | RegExp) =>
@@ -35,7 +38,7 @@ it('takes a supervisor through a deviation, a sick call, a swap and a holdover, 
   const port = await freePort();
   await openAccounts({ stateDir: join(first, 'state') }).add('supervisor', 'kim', PASSWORD);
   const shared = {
-    site: { id: 'plant', timezone: 'America/Chicago' },
+    site: { id: 'plant', timezone },
     mqtt,
     stateDir: 'state',
     roster: { file: 'roster.csv' },
@@ -98,6 +101,9 @@ it('takes a supervisor through a deviation, a sick call, a swap and a holdover, 
   await shows(ranking, /sick: op-4/i);
   const [ranked] = (await ranking.locator('h2').textContent()).split('as ranked');
   await ranking.getByRole('link', { name: 'op-5' }).click();
+  // This shift runs over the chart's edge.
+  const tooltip = await page.locator('.chart .duty title').last().textContent();
+  expect(tooltip).toMatch(new RegExp(`${clockTime(20)} to ${clockTime(28)}$`));
   await page.goBack();
   await shows(ranking.locator('h2'), ranked);
   await press(ranking, 'Assign Relief <b>one</b>');
