@@ -4,8 +4,6 @@ import { ABSENCE_TYPES, LONGEST_ENTRY_TEXT, MITIGATION_TYPES } from './entry-kin
 import type { PayloadOf } from './fields.js';
 import { timeMs } from './record-times.js';
 
-export { entryTitle } from './entry-kinds.js';
-
 /** A person's record carries the latest. Every machine that saw the older ones keeps them in its state. */
 export const MOST_SHARED_ENTRIES = 100;
 export const MOST_RULES = 20;

@@ -1,5 +1,5 @@
 import { csvText } from '../../files/text.js';
-import { entryTitle } from '../../messages/entries.js';
+import { entryTitle } from '../../messages/entry-kinds.js';
 import { cutTo } from '../../models/bands.js';
 import { consoleTotals, type LevelTotals, summarise, totalMs } from '../../models/level-time.js';
 import { LEVELS } from '../../models/levels.js';

@@ -1,6 +1,7 @@
 import { capitalised } from '../../files/text.js';
 import { alarmTitle } from '../../messages/alarm-titles.js';
-import { changesRoster, entryTitle, type PersonEntry } from '../../messages/entries.js';
+import { changesRoster, type PersonEntry } from '../../messages/entries.js';
+import { entryTitle } from '../../messages/entry-kinds.js';
 import type { ActionTaken, AlarmEpisode } from '../../messages/queries/report.js';
 import { summarise, totalMs } from '../../models/level-time.js';
 import { LEVELS } from '../../models/levels.js';
