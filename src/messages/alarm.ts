@@ -7,6 +7,9 @@ import { headerSchema, stampSchema } from './header.js';
 export type PersonAlarm = 'fatigue' | 'short-sleep' | 'check-in' | 'hours';
 export type AlarmType = PersonAlarm | 'severe-forecast' | 'voice' | 'hours-soon' | FaultCode;
 
+/** The action log has them all. */
+export const MOST_NOTES = 3;
+
 const state = z.enum(ALARM_STATES);
 
 export const alarmEventSchema = stampSchema
@@ -29,6 +32,12 @@ export const alarmEventSchema = stampSchema
     response: prose.describe('What the supervisor should do'),
     by: name.nullable().describe('Who acted, if a person did'),
     note: prose.nullable().describe('Their note'),
+    acknowledgedBy: name.optional().describe('Who acknowledged it, for as long as it is acknowledged'),
+    notes: z
+      .array(z.object({ by: name.nullable().describe('Who wrote it'), note: prose.describe('The note') }))
+      .max(MOST_NOTES)
+      .optional()
+      .describe(`The last ${MOST_NOTES} notes since it left normal, oldest first`),
   })
   .describe("One change of an alarm's state");
 

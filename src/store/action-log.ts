@@ -24,6 +24,12 @@ export class ActionLog {
     return this.database.all(sql, sinceMs, console, id).length > 0;
   }
 
+  hasAlarm(console: string, alarm: string, sinceMs: number): boolean {
+    const sql = `SELECT 1 FROM action_log
+      WHERE time_ms >= ? AND console = ? AND kind = 'alarm' AND entry ->> 'alarm' = ? LIMIT 1`;
+    return this.database.all(sql, sinceMs, console, alarm).length > 0;
+  }
+
   *since(timeMs: number): Generator<ActionEntry> {
     const sql =
       'SELECT time_ms AS timeMs, console, operator, kind, entry FROM action_log WHERE time_ms >= ? ORDER BY sequence';

@@ -1,3 +1,4 @@
+import { BOARD_TABLES } from './board-tables.js';
 import { CALL_DETAILS, CALL_TABLES } from './call-tables.js';
 import { CONFIG_EDIT_TABLES } from './config-edit-tables.js';
 import { DELIVERY_TABLES } from './delivery-tables.js';
@@ -56,6 +57,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE notifications (alarm TEXT PRIMARY KEY, operator TEXT, time_ms INTEGER NOT NULL, record TEXT NOT NULL) STRICT;
   ${CONFIG_EDIT_TABLES}
   ${SUMMARY_TABLES}
+  ${BOARD_TABLES}
   CREATE TABLE entries (
     operator TEXT NOT NULL, key TEXT NOT NULL, start_ms REAL NOT NULL, time_ms REAL NOT NULL, entry TEXT NOT NULL,
     PRIMARY KEY (operator, key)

@@ -8,6 +8,7 @@ import type { QueryClient } from '../mqtt/queries/query-client.js';
 import type { Database } from '../store/database.js';
 import type { RecordStore } from '../store/records/record-store.js';
 import type { Room } from './live/room.js';
+import type { RoomMemory } from './live/room-memory.js';
 import type { CommandRequest, CommandResult } from './live/site-link.js';
 import type { Sessions } from './sessions.js';
 
@@ -28,6 +29,7 @@ export interface WebContext {
   /** The site's time, which a demo may speed up. */
   readonly now: () => number;
   readonly room: Room;
+  readonly memory: RoomMemory;
   /** People's and consoles' names and other details, over the whole site. */
   readonly directory: () => Directory;
   /** Those of the agent that serves the pages. */

@@ -15,12 +15,14 @@ import type { LevelThresholds } from '../models/levels.js';
 import type { Brokers } from '../mqtt/broker-link.js';
 import { readCredentials } from '../mqtt/credentials.js';
 import { openAccounts } from '../store/accounts/accounts.js';
+import { DisplaySessions } from '../store/accounts/display-sessions.js';
 import type { Database } from '../store/database.js';
 import type { RecordStore } from '../store/records/record-store.js';
 import { mountAssets } from './assets.js';
 import { HOW_TO_ADD_SUPERVISOR, mountBoard } from './board/routes.js';
 import type { WebContext } from './context.js';
 import { Room } from './live/room.js';
+import { RoomMemory } from './live/room-memory.js';
 import { siteDirectory } from './live/site-directory.js';
 import { type OwnConsoles, SiteLink } from './live/site-link.js';
 import { mountOperatorPage } from './operator/routes.js';
@@ -59,7 +61,7 @@ export interface Web {
   stop(): Promise<void>;
 }
 
-/** Serves both pages. It knows only what the broker tells it, and starts whether or not the broker is there. */
+/** Serves both pages. It knows only what the broker has told it, and starts whether or not the broker is there. */
 export async function startWeb(options: WebOptions): Promise<Web> {
   const { site, settings, brokers, log, banner, now = Date.now, levels = levelsSchema.parse({}) } = options;
   const { cert, key } = await readCredentials(settings);
@@ -75,6 +77,7 @@ export async function startWeb(options: WebOptions): Promise<Web> {
   const { simulated = false } = options;
   const room = new Room(simulated ? undefined : now, log);
   const siteLink = new SiteLink(site.id, room, brokers, log);
+  const memory = new RoomMemory(room, options.database, options.records, log);
   const stopping = new AbortController();
   const context: WebContext = {
     site,
@@ -89,6 +92,7 @@ export async function startWeb(options: WebOptions): Promise<Web> {
     banner,
     now,
     room,
+    memory,
     directory: siteDirectory(options.listing ?? (() => ({})), options.records, room),
     brokers,
     log,
@@ -96,7 +100,7 @@ export async function startWeb(options: WebOptions): Promise<Web> {
     sendCommand: (console, command) => siteLink.sendCommand(console, command, options.ownConsoles),
     sendAnonymousCommand: (console, command) => siteLink.sendCommand(console, command),
     queries: siteLink.queries,
-    sessions: new Sessions(certificate !== undefined, accounts),
+    sessions: new Sessions(certificate !== undefined, accounts, new DisplaySessions(options.database)),
     signal: stopping.signal,
   };
 
@@ -116,6 +120,7 @@ export async function startWeb(options: WebOptions): Promise<Web> {
 
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = certificate ? createTlsServer({ cert, key }, listener) : createServer(listener);
+  memory.start(stopping.signal);
   try {
     await once(server.listen(settings.port, settings.address), 'listening');
   } catch (error) {

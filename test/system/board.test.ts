@@ -117,7 +117,7 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
   await shows(ranking.locator('tbody tr'), /^1op-19/);
   await shows(ranking, `On duty for some of that time: ${AWKWARD_NAME}, op-17`);
   await page.keyboard.press('5');
-  await shows(page.getByRole('region', { name: 'Sleepiness' }), /desk-1Not yet tested0[1-9].*desk-2Not yet tested/);
+  await shows(page.getByRole('region', { name: 'Not learning' }), /desk-1None of its consoles.*desk-2None of its/);
 
   await page.keyboard.press('4');
   await shows(page.locator('.report'), /As of .*op-17.*Short sleep.*Relief is coming/s);
@@ -155,7 +155,7 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
   await page.getByRole('link', { name: 'Overview' }).click();
   await tileIs(page, 'desk-2', 'stale');
   await press(alarm, 'Acknowledge');
-  await shows(alarm, 'did not reply');
+  await shows(alarm, 'agent is offline');
   await page.keyboard.press('4');
   await shows(page.locator('.problem'), 'Agent desk-2 (desk-2) gave no answer. It is offline.');
 });

@@ -293,6 +293,7 @@ it('keeps the whole scale and Send in view on a laptop, and every control on a p
     const { left, right, bottom } = control.getBoundingClientRect();
     return document.elementFromPoint((left + right) / 2, bottom - 4) === control;
   };
+  await until(async () => (await page.locator('[data-held]').count()) === 0);
   const controls = await page.locator('.ratings input, .send button').all();
   expect(await Promise.all(controls.map((control) => control.evaluate(isOnTop)))).toEqual(Array(10).fill(true));
 

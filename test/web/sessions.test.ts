@@ -1,6 +1,8 @@
 import { Hono } from 'hono';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { openAccounts } from '../../src/store/accounts/accounts.js';
+import { DisplaySessions } from '../../src/store/accounts/display-sessions.js';
+import { Database } from '../../src/store/database.js';
 import { Sessions } from '../../src/web/sessions.js';
 import { scratchFolder } from '../support/folders.js';
 
@@ -9,7 +11,7 @@ it("ends an operator's session after five idle minutes or with a new PIN, and le
   onTestFinished(() => void vi.useRealTimers());
   const accounts = openAccounts({ stateDir: scratchFolder() });
   await accounts.add('operator', 'op-17', '481952');
-  const sessions = new Sessions(true, accounts);
+  const sessions = new Sessions(true, accounts, new DisplaySessions(Database.throwaway()));
   const app = new Hono()
     .get('/in', async (c) => c.text(await sessions.signIn(c, 'operator', ' Op-17', '481952')))
     .get('/who/:role', (c) => c.text(sessions.who(c, c.req.param('role')) ?? 'nobody'));

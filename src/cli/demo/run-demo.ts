@@ -36,6 +36,9 @@ const LEGEND = `KSS is the Karolinska Sleepiness Scale, 1 (alert) to 9 (fighting
 "model" is what the learned model adds. The larger of the two counts, and only the model's can alarm.
 `;
 
+const ENDING = `
+The demo has ended, and its pages and broker have stopped. For more time to look: npm run demo -- --over 20m`;
+
 /** Plays a night over `playMs`, serves its board, and prints what an MQTT subscriber receives. */
 export async function runDemo(playMs: number, signal: AbortSignal): Promise<void> {
   const stateDir = await mkdtemp(join(tmpdir(), 'midwatch-demo-'));
@@ -85,6 +88,7 @@ export async function runDemo(playMs: number, signal: AbortSignal): Promise<void
     subscriber?.end(true);
     await rm(stateDir, { recursive: true });
   }
+  console.error(ENDING);
 }
 
 export async function fetchModelIfPossible(): Promise<void> {

@@ -15,19 +15,21 @@ import { withCopies } from './saved-state.js';
 interface Options {
   readonly config: string;
   readonly supervisor?: boolean;
+  readonly display?: boolean;
   readonly generate?: boolean;
 }
 
 /** The letters leave out those that look alike. */
-const GENERATED: Readonly<Record<Role, { characters: string; length: number }>> = {
-  operator: { characters: '0123456789', length: 6 },
-  supervisor: { characters: 'abcdefghjkmnpqrstuvwxyz23456789', length: 16 },
+const GENERATED = {
+  pin: { characters: '0123456789', length: 6 },
+  password: { characters: 'abcdefghjkmnpqrstuvwxyz23456789', length: 16 },
 };
 
-const roleIn = ({ supervisor }: Options): Role => (supervisor ? 'supervisor' : 'operator');
+const roleIn = ({ supervisor, display }: Options): Role =>
+  supervisor ? 'supervisor' : display ? 'display' : 'operator';
 
 function randomSecret(role: Role): string {
-  const { characters, length } = GENERATED[role];
+  const { characters, length } = GENERATED[role === 'operator' ? 'pin' : 'password'];
   return Array.from({ length }, () => characters[randomInt(characters.length)]).join('');
 }
 

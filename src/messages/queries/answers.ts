@@ -143,6 +143,7 @@ const learning = z.object({
         ),
         synthetic: z.boolean().describe('The examples are made up, as in the demo'),
         summary: z.string().describe('The status, in words'),
+        hindrance: z.string().optional().describe('Why the agent can gather no examples, such as having no audio'),
       }),
     )
     .describe('The status of each voice model that the agent learns'),

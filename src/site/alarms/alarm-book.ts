@@ -1,6 +1,6 @@
 import type { AlarmSettings } from '../../config/alarm-schema.js';
 import { formatUtc } from '../../files/time-text.js';
-import type { AlarmEvent } from '../../messages/alarm.js';
+import { type AlarmEvent, MOST_NOTES } from '../../messages/alarm.js';
 import { SCHEMA } from '../../messages/console.js';
 import { ALARM_STATES, type AlarmStatus, advance, QUIET, shelve } from '../../models/alarm-state.js';
 import { LONGEST_BREAK_MS } from '../../models/duty.js';
@@ -154,6 +154,12 @@ export class AlarmBook {
     const { severity, priority, response } = definitionOf(type, this.parts.settings);
     const time = formatUtc(nowMs);
     const previousState = latest?.state ?? 'normal';
+    const by = actor?.by ?? null;
+    const acknowledgedBy = previousState === 'acknowledged' ? latest?.acknowledgedBy : by;
+    const notes = [
+      ...((previousState !== 'normal' && latest?.notes) || []),
+      ...(actor?.note ? [{ by, note: actor.note }] : []),
+    ];
     return {
       schema: SCHEMA,
       id: `${alarm}/${time}/${events + 1}`,
@@ -172,8 +178,10 @@ export class AlarmBook {
       shelvedUntil: status.shelvedUntilMs === null ? null : formatUtc(status.shelvedUntilMs),
       message,
       response,
-      by: actor?.by ?? null,
+      by,
       note: actor?.note ?? null,
+      ...(status.state === 'acknowledged' && acknowledgedBy && { acknowledgedBy }),
+      ...(notes.length > 0 && { notes: notes.slice(-MOST_NOTES) }),
     };
   }
 

@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import type { AlarmEvent } from '../../messages/alarm.js';
 import { CONSOLE_TAKEN, type Command } from '../../messages/command.js';
 import { type AlarmStatus, acknowledge, needsAcknowledgement, shelve } from '../../models/alarm-state.js';
-import { MS_PER_MINUTE } from '../../models/time.js';
+import { MS_PER_HOUR, MS_PER_MINUTE } from '../../models/time.js';
 import type { Stores } from '../../store/stores.js';
 import type { AlarmBook } from '../alarms/alarm-book.js';
 import { signOut } from '../duty/sign-ins.js';
@@ -12,7 +12,7 @@ import { type EntryParts, recordEntry } from './record-entry.js';
 /** An upset that nobody ends must not hold notices for a whole shift. */
 const LONGEST_UPSET_MINUTES = 240;
 
-export interface CommandParts extends EntryParts, Pick<Stores, 'upsets'> {
+export interface CommandParts extends EntryParts, Pick<Stores, 'upsets' | 'actions'> {
   readonly staffing: Staffing;
   readonly alarms: AlarmBook;
 }
@@ -52,10 +52,14 @@ export function carryOut(command: Command, parts: CommandParts, nowMs: number): 
 
 function actOnAlarms(
   command: Extract<Command, { action: 'acknowledge' | 'shelve' | 'unshelve' | 'note' }>,
-  { alarms: book, console, config }: CommandParts,
+  { alarms: book, actions, console, config }: CommandParts,
   nowMs: number,
 ): AlarmEvent[] {
   const named = book.openAt(console).filter(({ alarm }) => alarm === (command.alarm ?? alarm));
+  // An alarm may end while its note is being written, which is then logged with the command.
+  if (named.length === 0 && command.action === 'note' && command.alarm) {
+    if (actions.hasAlarm(console, command.alarm, nowMs - MS_PER_HOUR)) return [];
+  }
   if (named.length === 0) throw new InputError(`no ${command.alarm ? 'such ' : ''}alarm stands at this console`);
   const apply = (
     alarms: readonly AlarmEvent[],

@@ -11,7 +11,6 @@ import {
 } from '../../messages/command.js';
 import { SCHEMA } from '../../messages/console.js';
 import { MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
-import type { Stores } from '../../store/stores.js';
 import { type CommandParts, carryOut } from './carry-out.js';
 
 /** Far above what people do. Past it refusals go unrecorded, so that a faulty sender cannot fill the disk. */
@@ -27,7 +26,7 @@ export interface CommandOutcome {
   readonly open: AlarmEvent[];
 }
 
-export interface GateParts extends CommandParts, Pick<Stores, 'actions'> {
+export interface GateParts extends CommandParts {
   readonly log: Logger;
 }
 

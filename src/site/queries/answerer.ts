@@ -21,6 +21,7 @@ import { buildForecast } from '../console/forecast.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
 import { HISTORY_MS } from '../duty/plan.js';
 import { shiftsOf } from '../duty/site-roster.js';
+import { learningHindrance } from '../learning/hindrance.js';
 import type { SiteLearning } from '../learning/site-learning.js';
 import type { People } from '../people/people.js';
 import type { Assessment } from '../people/person.js';
@@ -65,7 +66,8 @@ export class Answerer {
     if (query.query === 'current') return this.current();
     if (query.query === 'learning') {
       const { learning, config } = this.parts;
-      return { standings: learning.statuses().map((status) => ({ agent: config.agentId, ...status })) };
+      const about = { agent: config.agentId, hindrance: learningHindrance(this.parts) };
+      return { standings: learning.statuses().map((status) => ({ ...about, ...status })) };
     }
     if (query.query === 'kept') return keptAbout(this.parts, query.operator);
     if (query.query === 'cover')

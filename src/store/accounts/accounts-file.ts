@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { fileErrorCause, InputError } from '../../errors.js';
 
-export const ROLES = ['operator', 'supervisor'] as const;
+export const ROLES = ['operator', 'supervisor', 'display'] as const;
 export type Role = (typeof ROLES)[number];
 
 const accountSchema = z.object({

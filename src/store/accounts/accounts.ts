@@ -12,10 +12,14 @@ const SCRYPT_COST = { N: 2 ** 14, r: 8, p: 5 };
 const HASH_BYTES = 32;
 const SALT_BYTES = 16;
 const LONGEST_TEXT = 128;
-const SHORTEST_SECRET: Readonly<Record<Role, number>> = { operator: 6, supervisor: 10 };
+const SHORTEST_SECRET: Readonly<Record<Role, number>> = { operator: 6, supervisor: 10, display: 10 };
 const MOST_WAITING = 32;
 
-export const SECRET_NAMES: Readonly<Record<Role, string>> = { operator: 'PIN', supervisor: 'password' };
+export const SECRET_NAMES: Readonly<Record<Role, string>> = {
+  operator: 'PIN',
+  supervisor: 'password',
+  display: 'password',
+};
 
 const hash = (secret: string, salt: string): Promise<Buffer> =>
   new Promise((resolve, reject) =>
@@ -94,6 +98,9 @@ export class Accounts {
   async add(role: Role, id: string, secret: string): Promise<void> {
     if (id === '' || id !== id.trim() || id.length > LONGEST_TEXT)
       throw new InputError(`An id has 1 to ${LONGEST_TEXT} characters, with no space at either end.`);
+    const rival = role === 'display' ? 'supervisor' : 'display';
+    if (role !== 'operator' && this.find(rival, id))
+      throw new InputError(`That is the name of a ${rival}, and both sign in on one form. Choose another.`);
     checkSecret(role, secret);
     const salt = randomBytes(SALT_BYTES).toString('base64');
     const account = { role, id, addedAtMs: Date.now(), salt, scrypt: (await hash(secret, salt)).toString('base64') };
@@ -111,7 +118,7 @@ export class Accounts {
     return true;
   }
 
-  /** Supervisors have no aliases. */
+  /** Only operators have aliases. */
   private personOf(role: Role, id: string): string {
     return role === 'operator' ? this.names.spell(id) : id;
   }

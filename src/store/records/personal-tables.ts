@@ -25,11 +25,15 @@ export const HELD_DATA: DataKind = {
 /** The first that matches a table's name counts. */
 export const DATA_KINDS: readonly DataKind[] = [
   { tables: /^face_/, holds: 'Camera check-ins, as numbers', retention: 'checkIns', consent: 'camera' },
-  { tables: /^(history|levels|outbox)$/, holds: 'Past estimates', retention: 'history' },
+  { tables: /^(history|levels|outbox|board_readings)$/, holds: 'Past estimates', retention: 'history' },
   { tables: /^rostered_people$/, holds: 'Your name, crew, consoles and leaving date', retention: 'duty' },
   { tables: /^(presence|sign_ins|rostered_\w+)$/, holds: 'Shifts, sign-ins and time on duty', retention: 'duty' },
   { tables: /^logged_sleep$/, holds: "Recent rows of the site's sleep log", retention: 'checkIns' },
-  { tables: /^(alarms|notifications|action_log)$/, holds: 'Alarms, and what was done', retention: 'actionLog' },
+  {
+    tables: /^(alarms|board_alarms|notifications|action_log)$/,
+    holds: 'Alarms, and what was done',
+    retention: 'actionLog',
+  },
   HELD_DATA,
   { tables: /^shift_/, holds: 'A summary of each shift: hours, levels, limits and alarms', retention: 'shifts' },
   { tables: /^entries$/, holds: 'Absences, cover, swaps, deviations and mitigations', retention: 'shifts' },

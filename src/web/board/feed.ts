@@ -52,7 +52,8 @@ export class Feed {
 }
 
 function tileOf(watch: ConsoleWatch): Tile {
-  const { estimate, crew } = watch;
+  const { estimate } = watch;
+  const isStale = watch.staleness !== undefined || watch.recalled.has('alarms');
   return {
     console: watch.id,
     agent: watch.agent ?? null,
@@ -60,10 +61,10 @@ function tileOf(watch: ConsoleWatch): Tile {
     heardAtMs: watch.heardAtMs ?? null,
     clockAheadMs: watch.clockAheadMs,
     estimate: estimate ?? null,
-    others: estimate && crew && estimate.people > 1 ? crew.people.filter((p) => p.operator !== estimate.operator) : [],
+    others: watch.staleness || !watch.recalled.has('crew') ? watch.people.slice(1) : [],
     past: watch.trend.map(({ timeMs, kss }) => [timeMs, kss]),
     ...outlookOf(watch),
-    alarms: watch.alarms?.alarms ?? [],
+    alarms: watch.alarms?.alarms.map((alarm) => ({ ...alarm, isStale })) ?? [],
     faults: watch.health?.detail ?? '',
   };
 }

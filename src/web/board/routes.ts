@@ -11,7 +11,7 @@ import { checked, readBody } from '../security.js';
 import { type BoardEnv, mountEntryRoutes, obeyed } from './entry-routes.js';
 import { Feed } from './feed.js';
 import { reportRoutes } from './report-routes.js';
-import type { ForPeriod, RoomUpdate, Setup } from './view.js';
+import { type ForPeriod, isRetirable, type RoomUpdate, type Setup } from './view.js';
 
 /** The server paces the page, because a browser slows the timers of a tab that is out of sight. */
 const PACE_MS = 300;
@@ -25,6 +25,11 @@ const alarmActionSchema = z.looseObject({
   action: z.enum(['acknowledge', 'shelve', 'unshelve', 'note']),
   // Without a name, an acknowledgement would take in alarms that the supervisor has not yet seen.
   alarm: z.string(),
+});
+const retireSchema = z.object({
+  console: z.string(),
+  isWholeAgent: z.boolean().default(false),
+  note: z.string().trim().min(1, 'give the reason').max(1000),
 });
 
 export interface BoardOptions {
@@ -59,15 +64,21 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
 
   api.post('/sign-in', async (c) => {
     const { id, password } = await readBody(c, signInSchema);
-    return c.json({ supervisor: await sessions.signIn(c, 'supervisor', id, password) });
+    const role = sessions.accounts.stamp('display', id.trim()) ? 'display' : 'supervisor';
+    return c.json({ [role]: await sessions.signIn(c, role, id, password) });
   });
   api.post('/sign-out', (c) => {
     sessions.end(c, 'supervisor');
+    sessions.end(c, 'display');
     return c.json({});
   });
   api.use(async (c, next) => {
     const supervisor = sessions.who(c, 'supervisor') ?? null;
-    if (supervisor === null && !isOpen()) {
+    const isDisplay = supervisor === null && sessions.who(c, 'display') !== undefined;
+    // By method, so that no route can be added without it.
+    if (isDisplay && !['GET', 'HEAD'].includes(c.req.method))
+      throw new HTTPException(403, { message: "A display's account can only look. Sign in as a supervisor." });
+    if (supervisor === null && !isDisplay && !isOpen()) {
       const message = sessions.accounts.hasSupervisors()
         ? 'Sign in as a supervisor.'
         : `The board needs a supervisor's account, and there is none. ${HOW_TO_ADD_SUPERVISOR}`;
@@ -78,15 +89,18 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
   });
 
   const entryRevision = mountEntryRoutes(api, context);
-  api.get('/setup', (c) =>
-    c.json({
+  api.get('/setup', (c) => {
+    const display = c.get('supervisor') === null ? sessions.who(c, 'display') : undefined;
+    if (display !== undefined) sessions.giveCookie(c, 'display');
+    return c.json({
       site,
       zone: pageZone(site.timezone),
       levels,
       banner: banner ?? null,
-      supervisor: c.get('supervisor'),
-    } satisfies Setup),
-  );
+      supervisor: display ?? c.get('supervisor'),
+      isReadOnly: display !== undefined,
+    } satisfies Setup);
+  });
   api.get('/room', async (c) => {
     const cursor = c.req.query('cursor');
     if (cursor) await sleep(PACE_MS);
@@ -113,7 +127,31 @@ export function mountBoard(app: Hono, context: WebContext, { brokerProblem, isSi
   api.post('/alarm', async (c) => {
     const { console, ...request } = await readBody(c, alarmActionSchema);
     if (!room.consoles.has(console)) throw new HTTPException(404, { message: 'There is no such console.' });
-    await obeyed(c, context, console, { ...request, by: c.get('supervisor') ?? 'board' });
+    const command = { ...request, by: c.get('supervisor') ?? 'board' };
+    try {
+      await obeyed(c, context, console, command);
+    } catch (error) {
+      // Refused, as when a colleague was quicker. The note still counts.
+      const isRefused = error instanceof HTTPException && error.status === 409;
+      if (!isRefused || !request.note || request.action === 'note') throw error;
+      const { alarm, note } = request;
+      await obeyed(c, context, console, { action: 'note', alarm, note, by: command.by }).catch(() => {
+        throw error;
+      });
+      return c.json({ onlyNoted: `Your note is saved, and nothing else was done. ${error.message}` });
+    }
+    return c.json({});
+  });
+  api.post('/retire', async (c) => {
+    const { console, isWholeAgent, note } = await readBody(c, retireSchema);
+    const named = room.consoles.get(console);
+    if (!named) throw new HTTPException(404, { message: 'There is no such console.' });
+    if (!isRetirable(named.staleness) || brokerProblem() !== null)
+      throw new HTTPException(409, { message: 'Only a console that is stale while the broker is up can be retired.' });
+    const watches = [...room.consoles.values()].filter(
+      (watch) => watch === named || (isWholeAgent && watch.agent === named.agent && isRetirable(watch.staleness)),
+    );
+    context.memory.retire(watches, { by: c.get('supervisor') ?? 'board', note }, now());
     return c.json({});
   });
   app.route('/api', api);

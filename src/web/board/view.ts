@@ -11,7 +11,8 @@ import type { Payloads } from '../live/payloads.js';
 export const ENTRY_DAYS_BACK = 28;
 export const STAFFING_DAYS_AHEAD = 14;
 
-export type Alarm = Payloads['alarms']['alarms'][number];
+/** A stale one is as it was last heard. */
+export type Alarm = Payloads['alarms']['alarms'][number] & { readonly isStale: boolean };
 export type Estimate = Payloads['estimate'];
 export type Person = Payloads['crew']['people'][number];
 export type TrendPoint = readonly [timeMs: number, kss: number];
@@ -37,6 +38,10 @@ export interface Tile {
   readonly faults: string;
 }
 
+/** With no broker every console is stale, which says nothing about any of them. */
+export const isRetirable = (staleness: Staleness | null | undefined): boolean =>
+  Boolean(staleness) && staleness !== 'broker-lost';
+
 export interface RoomUpdate {
   /** Send it back to get only what has changed since. */
   readonly cursor: string;
@@ -60,6 +65,8 @@ export interface Setup {
   readonly banner: string | null;
   /** Null on a board that needs no sign-in. */
   readonly supervisor: string | null;
+  /** A wall display's account, which `supervisor` then names. */
+  readonly isReadOnly: boolean;
 }
 
 /** The answer to a question about a period, with the period as the server understood it. */

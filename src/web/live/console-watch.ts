@@ -6,6 +6,9 @@ import type { Payloads } from './payloads.js';
 /** Why a console's values cannot be trusted. */
 export type Staleness = 'waiting' | 'expired' | 'agent-offline' | 'broker-lost' | 'unreadable';
 
+/** Whether an erasure covers what was said of a person at that time. */
+export type IsErased = (operator: string | null, time: string) => boolean;
+
 const TREND_STEP_MS = 10 * MS_PER_MINUTE;
 const TREND_POINTS = 19;
 
@@ -18,7 +21,9 @@ export class ConsoleWatch {
   forecast: Payloads['forecast'] | undefined;
   health: Payloads['health'] | undefined;
   crew: Payloads['crew'] | undefined;
-  alarms: Payloads['alarms'] | undefined;
+  alarms: Pick<Payloads['alarms'], 'time' | 'alarms'> | undefined;
+  /** What is held from before a restart, and has not been heard since. */
+  readonly recalled = new Set<keyof Payloads>();
   /** The present person's last estimate in each ten minutes, for three hours. */
   trend: { timeMs: number; kss: number }[] = [];
   /** When the estimate arrived, by `performance.now()`. */
@@ -35,6 +40,36 @@ export class ConsoleWatch {
     return this.doubt ?? (performance.now() > this.expiresAtMs ? 'expired' : undefined);
   }
 
+  /** The estimate, and then whoever shares the console. A crew list is sent only while someone does. */
+  get people(): Payloads['crew']['people'] {
+    const { estimate, crew } = this;
+    if (!estimate) return [];
+    const others = estimate.people > 1 ? crew?.people.filter(({ operator }) => operator !== estimate.operator) : [];
+    return [estimate, ...(others ?? [])];
+  }
+
+  recall({
+    ageMs,
+    ...known
+  }: Pick<ConsoleWatch, 'details' | 'estimate' | 'crew' | 'alarms'> & { ageMs: number }): void {
+    Object.assign(this, known);
+    if (known.estimate) this.heardAtMs = performance.now() - ageMs;
+    for (const kind of ['estimate', 'crew', 'alarms'] as const) this.recalled.add(kind);
+  }
+
+  forget(isErased: IsErased): void {
+    const { estimate, forecast, crew, alarms } = this;
+    if (estimate && isErased(estimate.operator, estimate.time)) {
+      this.doubt = this.staleness ?? 'waiting';
+      this.estimate = undefined;
+      this.trend = [];
+    }
+    if (forecast && isErased(forecast.operator, forecast.time)) this.forecast = undefined;
+    if (crew) this.crew = { ...crew, people: crew.people.filter(({ operator }) => !isErased(operator, crew.time)) };
+    if (alarms)
+      this.alarms = { ...alarms, alarms: alarms.alarms.filter(({ operator, since }) => !isErased(operator, since)) };
+  }
+
   /** Only a new estimate ends it. */
   distrust(cause: Staleness): void {
     this.doubt = cause;
@@ -44,7 +79,7 @@ export class ConsoleWatch {
   noteEstimate(estimate: Payloads['estimate'], boardTimeMs: number | undefined, ageMs = 0): void {
     const timeMs = Date.parse(estimate.time);
     const validUntilMs = Date.parse(estimate.validUntil);
-    const previous = this.estimate;
+    const previous = this.recalled.has('estimate') ? undefined : this.estimate;
     this.estimate = estimate;
     // An agent repeats its last estimate on connecting. That ends a doubt, but does not make it any younger.
     if (previous?.time === estimate.time) {

@@ -30,6 +30,8 @@ const alarm = alarmEventSchema.pick({
   response: true,
   by: true,
   note: true,
+  acknowledgedBy: true,
+  notes: true,
 });
 
 export const PAYLOADS = {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Observable } from 'rxjs';
 import { z } from 'zod';
 import { parseJson } from '../../files/parse-json.js';
@@ -18,14 +19,14 @@ const REPLY_WITHIN_MS = 4000;
 const KEEPALIVE_SECONDS = 5;
 /** Lets the retained statuses all arrive, and an agent that has just started open its connection for queries. */
 const CATCH_UP_AFTER_MS = 500;
+const STATUSES_WITHIN_MS = 2000;
 
 type Unstamped<Command> = Command extends unknown ? Omit<Command, 'id' | 'time'> : never;
 export type CommandRequest = Unstamped<z.input<typeof commandSchema>>;
 
 /** `reason` is for people: the cause and the remedy. */
 export type CommandResult =
-  | { readonly outcome: 'accepted' }
-  | { readonly outcome: 'refused' | 'no-reply' | 'no-broker'; readonly reason: string };
+  { readonly outcome: 'accepted' } | { readonly outcome: 'refused' | 'no-reply' | 'not-sent'; readonly reason: string };
 
 /** The consoles of the agent that serves these pages, which are reached without the broker. */
 export interface OwnConsoles {
@@ -44,6 +45,8 @@ export class SiteLink {
   readonly link: BrokerLink;
   readonly queries: QueryClient;
   private readonly newcomers = new Set<string>();
+  /** Agents that have replied to a command. */
+  private readonly replying = new Set<string | undefined>();
   private readonly awaitingReply = new Map<string, (reply: Reply) => void>();
 
   constructor(
@@ -74,7 +77,10 @@ export class SiteLink {
     const { connection } = this.link;
     const direct = own?.ids.includes(console) ? own : undefined;
     if (!direct && !connection)
-      return { outcome: 'no-broker', reason: 'Not sent: there is no connection to the broker.' };
+      return { outcome: 'not-sent', reason: 'Not sent: there is no connection to the broker.' };
+    const watch = this.room.consoles.get(console);
+    if (!direct && watch?.staleness === 'agent-offline')
+      return { outcome: 'not-sent', reason: "Not sent: this console's agent is offline. Try again when it is back." };
     const command = { ...request, id: randomUUID(), time: formatUtc(Date.now()) };
     const key = `${console}/${command.id}`;
     const replies = direct?.messages$.subscribe(
@@ -90,12 +96,17 @@ export class SiteLink {
     clearTimeout(timer);
     replies?.unsubscribe();
     this.awaitingReply.delete(key);
+    if (reply) this.replying.add(watch?.agent);
     if (reply?.accepted) return { outcome: 'accepted' };
     if (reply) {
       const remedy = reply.reason?.includes('commands.allow') ? ` ${HOW_TO_ALLOW(request.action)}.` : '';
       return { outcome: 'refused', reason: `The agent refused: ${reply.reason?.replace(/\.$/, '')}.${remedy}` };
     }
-    const remedy = `${HOW_TO_ALLOW(request.action)}, and check that the agent runs and the broker's ACL lets commands through`;
+    // An agent that allows no command does not listen for any.
+    const mayBeDeaf = !direct && !watch?.staleness && !this.replying.has(watch?.agent);
+    const remedy = mayBeDeaf
+      ? `If it is running, it takes no commands from here. ${HOW_TO_ALLOW(request.action)}, and check the broker's ACL`
+      : 'Check that it is running';
     return { outcome: 'no-reply', reason: `The agent did not reply, so this may not have been done. ${remedy}.` };
   }
 
@@ -135,6 +146,9 @@ export class SiteLink {
     // At QoS 1 a broker sends a few at a time and drops what overflows its queue, which a large site's burst would.
     const leaves = [...Object.keys(PAYLOADS), 'reply'];
     const topics = [statusTopic(site, '+'), ...leaves.map((leaf) => consoleTopic(site, '+', leaf))];
-    void connection.subscribe(topics, 0);
+    void connection.subscribe(topics, 0).then(async () => {
+      await sleep(STATUSES_WITHIN_MS, undefined, { ref: false });
+      if (this.link.connection === connection) room.noteStatusesEnded();
+    });
   }
 }

@@ -121,6 +121,10 @@ describe('the life of an alarm', () => {
       since: '2027-01-05T01:01:00Z',
     });
     expect(desk.on('alarms').at(-1).alarms).toEqual([]);
+    expect(desk.on('alarm')[5].notes).toEqual([{ by: 'supervisor', note: 'Called the technician' }]);
+    expect(desk.on('alarm').flatMap(({ acknowledgedBy }) => acknowledgedBy ?? [])).toEqual(['supervisor']);
+    const late = { action: 'note', alarm: 'feed/desk-1', note: 'It was the plug' };
+    expect(['05 01:25', '05 02:25'].map((time) => desk.command(time, late).accepted)).toEqual([true, false]);
   });
 
   it('keeps its state, its delay and its log through a restart', async () => {

@@ -18,9 +18,11 @@ import { checkIn, DAY, record } from '../../support/records.js';
 const NOW = at('05 00:00');
 /** A table belongs here only if no row of it is about one person. A model goes with any of its contributors. */
 const IMPERSONAL = [
+  'board_consoles',
   'calls',
   'clock_marks',
   'console_uptime',
+  'display_sessions',
   'learning_models',
   'learning_progress',
   'listening',

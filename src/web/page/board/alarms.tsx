@@ -1,9 +1,9 @@
 import { createContext, type JSX } from 'preact';
-import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { alarmTitle } from '../../../messages/alarm-titles.js';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import { api } from '../shared/api.js';
-import { minutesText } from './clock.js';
+import { minutesText, type SiteClock } from './clock.js';
 import { AlarmEntryButtons } from './entries.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
@@ -16,19 +16,34 @@ const MOST_CARDS = 200;
 /** Opens the dialog, which belongs to the page, so that a half-written note outlives its alarm's card. */
 export const RespondContext = createContext<(alarm: PlacedAlarm) => void>(() => {});
 
-function useAlarmCommand({ console, alarm }: PlacedAlarm, onDone?: () => void) {
-  const [outcome, setOutcome] = useState<{ isBusy?: boolean; problem?: string }>({});
+/** Notes that have not been sent. They outlast the dialog, and a sign-in that ends while one is being written. */
+const drafts = new Map<string, string>();
+const useDraftKey = ({ console, alarm }: PlacedAlarm): string =>
+  JSON.stringify([useBoard().supervisor, console, alarm]);
+
+interface Answer {
+  /** Why the agent took the note alone. */
+  readonly onlyNoted?: string;
+}
+
+function useAlarmCommand(placed: PlacedAlarm, onDone?: (answer: Answer) => void) {
+  const { console, alarm, state, isStale, notes } = placed;
+  // A problem is about the alarm as it stood. Once that has changed, the alarm itself says what was done.
+  const standing = JSON.stringify([state, isStale, notes]);
+  const [outcome, setOutcome] = useState<{ isBusy?: boolean; problem?: string; standing?: string }>({});
+  const isOutdated = outcome.problem !== undefined && outcome.standing !== standing;
+  useEffect(() => void (isOutdated && setOutcome({})), [isOutdated]);
   const send = (action: string, details: object = {}): void => {
     setOutcome({ isBusy: true });
-    api('/api/alarm', { console, alarm, action, ...details }).then(
-      () => {
+    api<Answer>('/api/alarm', { console, alarm, action, ...details }).then(
+      (answer) => {
         setOutcome({});
-        onDone?.();
+        onDone?.(answer);
       },
-      (error: Error) => setOutcome({ problem: error.message }),
+      (error: Error) => setOutcome({ problem: error.message, standing }),
     );
   };
-  const problem = outcome.problem && (
+  const problem = outcome.problem && !isOutdated && (
     <p class="problem" role="alert">
       {outcome.problem}
     </p>
@@ -36,21 +51,48 @@ function useAlarmCommand({ console, alarm }: PlacedAlarm, onDone?: () => void) {
   return { send, isBusy: outcome.isBusy, problem };
 }
 
-export function AlarmCard({ alarm, isBrief }: { alarm: PlacedAlarm; isBrief?: boolean }): JSX.Element {
-  const { clock } = useBoard();
-  const respond = useContext(RespondContext);
-  const { send, isBusy, problem } = useAlarmCommand(alarm);
-  const { type, operator, console, state, since, shelvedUntil, by, note } = alarm;
-  const isWaiting = needsAcknowledgement(state);
-  const stateText = {
+function stateText({ state, since, shelvedUntil, acknowledgedBy }: PlacedAlarm, clock: SiteClock): string {
+  return {
     unacknowledged: 'Not acknowledged',
     'returned-unacknowledged': 'Cleared, not acknowledged',
-    acknowledged: 'Acknowledged',
+    acknowledged: acknowledgedBy ? `Acknowledged by ${acknowledgedBy}` : 'Acknowledged',
     shelved: `Shelved until ${clock.time(Date.parse(shelvedUntil ?? since))}`,
     suppressed: 'Held during the upset',
     active: '',
-    normal: '',
+    normal: 'Ended',
   }[state];
+}
+
+/** What is no longer so is quoted, and asks for no repair. A person may still need a word. */
+function Message({ alarm, hasResponse }: { alarm: PlacedAlarm; hasResponse: boolean }): JSX.Element {
+  const { condition, message, response, operator } = alarm;
+  return (
+    <p class="message">
+      {condition ? message : `This has cleared. It said: “${message}”`}{' '}
+      {hasResponse && (condition || operator !== null) && <span class="muted">{response}</span>}
+    </p>
+  );
+}
+
+/** An alarm that was saved by an older agent has only its last event's note. */
+const Notes = ({ alarm: { by, note, notes = note ? [{ by, note }] : [] } }: { alarm: PlacedAlarm }): JSX.Element => (
+  <>
+    {notes.map((each, index) => (
+      <p key={index} class="note">
+        {each.by && `${each.by}: `}“{each.note}”
+      </p>
+    ))}
+  </>
+);
+
+export function AlarmCard({ alarm, isBrief }: { alarm: PlacedAlarm; isBrief?: boolean }): JSX.Element {
+  const { clock, isReadOnly } = useBoard();
+  const respond = useContext(RespondContext);
+  const { send, isBusy, problem } = useAlarmCommand(alarm);
+  const draft = drafts.get(useDraftKey(alarm))?.trim();
+  const { type, operator, console, state, since, isStale } = alarm;
+  const isWaiting = needsAcknowledgement(state);
+  const said = isBrief && !isReadOnly && state === 'unacknowledged' ? '' : stateText(alarm, clock);
   return (
     <li class={`alarm ${isAnnounced(alarm) ? `priority-${alarm.priority}` : ''}`} data-alarm={alarm.alarm}>
       <h3>
@@ -63,32 +105,30 @@ export function AlarmCard({ alarm, isBrief }: { alarm: PlacedAlarm; isBrief?: bo
         </a>
         <span class="title">{alarmTitle(type)}</span>
       </h3>
-      <p class="message">
-        {alarm.message} {(isWaiting || !isBrief) && <span class="muted">{alarm.response}</span>}
-      </p>
-      {note && (
-        <p class="note">
-          {by}: “{note}”
-        </p>
-      )}
+      <Message alarm={alarm} hasResponse={isWaiting || !isBrief} />
+      <Notes alarm={alarm} />
+      {draft && <p class="note">Not sent yet: “{draft}”</p>}
       <div class="actions">
         <span class="state">
           {isBrief ? clock.time(Date.parse(since)) : clock.dayAndTime(Date.parse(since))}
-          {stateText && !(isBrief && state === 'unacknowledged') && ` · ${stateText}`}
+          {said && ` · ${said}`}
+          {isStale && <b class="last-heard"> · Stale</b>}
         </span>
-        {isWaiting && (
+        {isWaiting && !isReadOnly && (
           <button type="button" class="primary" disabled={isBusy} onClick={() => send('acknowledge')}>
             Acknowledge
           </button>
         )}
-        {state === 'shelved' && (
+        {state === 'shelved' && !isReadOnly && (
           <button type="button" disabled={isBusy} onClick={() => send('unshelve')}>
             Unshelve
           </button>
         )}
-        <button type="button" onClick={() => respond(alarm)}>
-          Note or shelve
-        </button>
+        {!isReadOnly && (
+          <button type="button" onClick={() => respond(alarm)}>
+            Note or shelve
+          </button>
+        )}
       </div>
       <AlarmEntryButtons alarm={alarm} isBrief={isBrief} />
       {problem}
@@ -99,9 +139,20 @@ export function AlarmCard({ alarm, isBrief }: { alarm: PlacedAlarm; isBrief?: bo
 export function RespondDialog({ alarm, onClose }: { alarm: PlacedAlarm; onClose: () => void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const close = (): void => dialog.current?.close();
-  const [text, setText] = useState('');
+  const { clock } = useBoard();
+  const draftKey = useDraftKey(alarm);
+  const [text, setText] = useState(drafts.get(draftKey) ?? '');
+  const [onlyNoted, setOnlyNoted] = useState<string>();
+  const write = (draft: string): void => {
+    drafts.set(draftKey, draft);
+    setText(draft);
+  };
   const [minutes, setMinutes] = useState(60);
-  const { send, isBusy, problem } = useAlarmCommand(alarm, close);
+  const { send, isBusy, problem } = useAlarmCommand(alarm, (answer) => {
+    write('');
+    setOnlyNoted(answer.onlyNoted);
+    if (!answer.onlyNoted) close();
+  });
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const note = text.replace(/\s+/g, ' ').trim() || undefined;
   const isWaiting = needsAcknowledgement(alarm.state);
@@ -110,15 +161,20 @@ export function RespondDialog({ alarm, onClose }: { alarm: PlacedAlarm; onClose:
       <h2 id="respond-title">
         {alarmTitle(alarm.type)}: <PersonName id={alarm.operator} /> <ConsoleName id={alarm.console} />
       </h2>
-      <p>
-        {alarm.message} <span class="muted">{alarm.response}</span>
-      </p>
+      <Message alarm={alarm} hasResponse />
+      <p role="status">{stateText(alarm, clock)}</p>
+      <Notes alarm={alarm} />
       <label>
         Action taken, or the reason to shelve
-        <textarea rows={3} maxLength={1000} value={text} onInput={(event) => setText(event.currentTarget.value)} />
+        <textarea rows={3} maxLength={1000} value={text} onInput={(event) => write(event.currentTarget.value)} />
       </label>
       <p class="muted">It goes in the log and the shift report. Leave out health details.</p>
       {problem}
+      {onlyNoted && (
+        <p class="problem" role="alert">
+          {onlyNoted}
+        </p>
+      )}
       <div class="actions">
         <button
           type="button"
@@ -128,6 +184,11 @@ export function RespondDialog({ alarm, onClose }: { alarm: PlacedAlarm; onClose:
         >
           {isWaiting ? 'Acknowledge' : 'Save note'}
         </button>
+        {alarm.state === 'shelved' && (
+          <button type="button" disabled={isBusy} onClick={() => send('unshelve', { note })}>
+            Unshelve
+          </button>
+        )}
         <button type="button" disabled={isBusy || !note} onClick={() => send('shelve', { note, minutes })}>
           Shelve for
         </button>
@@ -139,7 +200,7 @@ export function RespondDialog({ alarm, onClose }: { alarm: PlacedAlarm; onClose:
           ))}
         </select>
         <button type="button" class="last" onClick={close}>
-          Cancel
+          Close
         </button>
       </div>
     </dialog>

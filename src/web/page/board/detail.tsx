@@ -10,14 +10,16 @@ import { useEntriesVersion } from './entries.js';
 import { EntryButtons, EntryList } from './entry-list.js';
 import { ageOf } from './grid.js';
 import { linkTo, useChoice, useFetched } from './hooks.js';
-import { type LiveRoom, useBoard } from './live-room.js';
+import { type LiveRoom, liveAgents, useBoard } from './live-room.js';
 import { ConsoleName, capitalised, Gaps, kssText, LevelMark, OperatorLink, Table } from './marks.js';
+import { Retire } from './retire.js';
 import { episodeColumns, summaryColumns } from './summary-columns.js';
 import { outlookText, remarksOn } from './tile.js';
 import { alarmsOf, peopleAt, staleText } from './triage.js';
 
 const REFRESH_MS = 5 * MS_PER_MINUTE;
 const DAYS_BACK = ['1', '3', '14'] as const;
+const UNKNOWN = 'Not known: an agent that gave no answer may have some.';
 const LIMIT_TEXTS = {
   exceeded: 'Exceeded since',
   planned: 'The roster passes it',
@@ -58,7 +60,11 @@ export function Detail({ room, route }: { room: LiveRoom; route: URLSearchParams
         <span class="muted">
           {details && details.name !== operator && `${operator} · `}
           {details?.crew && `crew ${details.crew} · `}
-          {operator === null ? '' : tile ? `at ${room.directory.console(tile.console).name}` : 'not at a console'}
+          {operator === null
+            ? ''
+            : tile
+              ? `${stale ? 'last heard ' : ''}at ${room.directory.console(tile.console).name}`
+              : 'not at a console'}
           {operator === null && !tile && 'There is no such console.'}
           {tile?.agent && ` · agent ${tile.agent}`}
           {tile?.estimate && ` · data ${ageOf(tile, room)} old`}
@@ -68,26 +74,32 @@ export function Detail({ room, route }: { room: LiveRoom; route: URLSearchParams
         {operator !== null && <EntryButtons operator={operator} />}
       </div>
       {stale && (
-        <p class="problem">
-          <strong>Stale: {stale.toLowerCase()}.</strong> What follows was last heard, and may no longer be true.
-        </p>
+        <div class="problem stale-notice">
+          <p>
+            <strong>Stale: {stale.toLowerCase()}.</strong> What follows was last heard, and may no longer be true.
+          </p>
+          <Retire key={tile.console} tile={tile} room={room} />
+        </div>
       )}
       {tile?.faults && <p class="problem">{tile.faults}</p>}
       {tile && person && (
         <div class={`pair ${stale ? 'outdated' : ''}`}>
-          <Now tile={tile} person={person} />
+          <Now tile={tile} person={person} isStale={stale !== undefined} />
           {person.kss !== null && <Contributions person={person} />}
         </div>
       )}
       {alarms.length > 0 && <AlarmList title="Alarms and notices" alarms={alarms} />}
       {operator !== null && (
-        <Past operator={operator} version={`${Math.floor(room.nowMs / REFRESH_MS)} ${person?.kss} ${stale}`} />
+        <Past
+          operator={operator}
+          version={`${Math.floor(room.nowMs / REFRESH_MS)} ${person?.kss} ${liveAgents(room)}`}
+        />
       )}
     </main>
   );
 }
 
-function Now({ tile, person }: { tile: Tile; person: Person }): JSX.Element {
+function Now({ tile, person, isStale }: { tile: Tile; person: Person; isStale: boolean }): JSX.Element {
   const { clock } = useBoard();
   return (
     <section class="panel current" aria-label="Estimate">
@@ -102,7 +114,7 @@ function Now({ tile, person }: { tile: Tile; person: Person }): JSX.Element {
         )}
         <LevelMark level={person.level} />
       </div>
-      {person === tile.estimate && person.kss !== null && <b>{outlookText(tile, clock)}</b>}
+      {!isStale && person === tile.estimate && person.kss !== null && <b>{outlookText(tile, clock)}</b>}
       <p>{[...remarksOn(tile), capitalised(person.reasons)].join('. ')}</p>
     </section>
   );
@@ -137,7 +149,8 @@ function Contributions({ person }: { person: Person & Partial<Estimate> }): JSX.
           {steps.map(({ name, from, to, hint }, index) => (
             <tr key={name}>
               <th>
-                {name} <span class="muted">{hint}</span>
+                {name === 'Voice' ? <a href={linkTo({ view: 'voice' })}>{name}</a> : name}{' '}
+                <span class="muted">{hint}</span>
               </th>
               <td class="numeric">
                 {index === 0 ? kssText(to) : `${to < from - 0.05 ? '−' : '+'}${kssText(Math.abs(to - from))}`}
@@ -166,6 +179,7 @@ function Past({ operator, version }: { operator: string; version: string }): JSX
   if (!timeline?.known) {
     return fetched.result?.complete ? <p class="problem">No agent knows this person.</p> : <Gaps fetched={fetched} />;
   }
+  const isWhole = fetched.result?.complete;
   const hourMs = timeline.nowMs - (timeline.nowMs % MS_PER_HOUR);
   const alarmsDuring = ({ startMs, endMs }: ShiftSummary): number =>
     timeline.alarms.filter(
@@ -196,9 +210,11 @@ function Past({ operator, version }: { operator: string; version: string }): JSX
         <Table
           rows={timeline.hoursLimits ?? []}
           empty={
-            timeline.hoursLimits
-              ? 'None is passed in the next 24 h.'
-              : 'Not checked: there are no hours rules, or no roster to count from.'
+            !isWhole
+              ? UNKNOWN
+              : timeline.hoursLimits
+                ? 'None is passed in the next 24 h.'
+                : 'Not checked: there are no hours rules, or no roster to count from.'
           }
           columns={[
             { title: 'When', cell: ({ status, timeMs }) => `${LIMIT_TEXTS[status]} ${clock.dayAndTime(timeMs)}` },
@@ -216,12 +232,12 @@ function Past({ operator, version }: { operator: string; version: string }): JSX
         <h2>Shifts in the last 28 days</h2>
         <Table<ShiftSummary>
           rows={timeline.shifts.toReversed()}
-          empty="None is recorded."
+          empty={isWhole ? 'None is recorded.' : UNKNOWN}
           columns={[
             { title: 'Shift', cell: (shift) => <time>{clock.span(shift)}</time> },
             { title: 'Console', cell: ({ console }) => <ConsoleName id={console} /> },
             ...summaryColumns(clock),
-            { title: 'Alarms', numeric: true, cell: (shift) => alarmsDuring(shift) || '–' },
+            { title: 'Alarms', numeric: true, cell: (shift) => alarmsDuring(shift) || (isWhole ? '–' : '?') },
           ]}
         />
       </section>

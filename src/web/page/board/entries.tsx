@@ -5,7 +5,7 @@ import type { Alarm } from '../../board/view.js';
 import { EntryDialog, type EntryRequest } from './entry-dialog.js';
 import type { Values } from './entry-forms.js';
 import { type Fetched, linkTo, useFetched } from './hooks.js';
-import type { LiveRoom } from './live-room.js';
+import { type LiveRoom, useBoard } from './live-room.js';
 
 /** Other agents hear of an entry a moment after this board does. */
 const SPREADS_WITHIN_MS = 2000;
@@ -70,8 +70,9 @@ export function EntryButton({
   children,
   label,
   ...request
-}: EntryRequest & { children: string; label?: string }): JSX.Element {
+}: EntryRequest & { children: string; label?: string }): JSX.Element | null {
   const { open } = useContext(EntriesContext);
+  if (useBoard().isReadOnly) return null;
   return (
     <button type="button" aria-label={label} onClick={() => open(request)}>
       {children}

@@ -32,7 +32,8 @@ function Particulars({ entry }: { entry: PersonEntry }): JSX.Element {
 }
 
 /** The buttons for whatever a supervisor can record, about one person or anyone. */
-export function EntryButtons({ operator }: { operator?: string }): JSX.Element {
+export function EntryButtons({ operator }: { operator?: string }): JSX.Element | null {
+  if (useBoard().isReadOnly) return null;
   const buttons = {
     mitigation: 'Mitigation',
     absence: 'Absence',

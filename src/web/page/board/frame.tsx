@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
-import { api } from '../shared/api.js';
+import { DEMO_ENDED, useDemoEnded } from '../shared/demo-end.js';
 import { Alarms, RespondContext, RespondDialog } from './alarms.js';
 import { CoverRanking } from './cover.js';
 import { Detail } from './detail.js';
@@ -10,8 +10,9 @@ import { type LiveRoom, useBoard } from './live-room.js';
 import { AlarmMark, capitalised } from './marks.js';
 import { Overview } from './overview.js';
 import { Report } from './report.js';
+import { useSound } from './sound.js';
 import { alarmsOf, isAnnounced, type PlacedAlarm } from './triage.js';
-import { Voice } from './voice.js';
+import { hasLearned, useLearning, Voice } from './voice.js';
 
 const WATCHDOG_FED_EVERY_MS = 3000;
 const THEMES = ['auto', 'light', 'dark'] as const;
@@ -21,7 +22,7 @@ const VIEWS: readonly { view: string; title: string; show(room: LiveRoom): JSX.E
   { view: 'alarms', title: 'Alarms', show: (room) => <Alarms room={room} /> },
   { view: 'cover', title: 'Cover', show: (room) => <CoverRanking room={room} /> },
   { view: 'report', title: 'Report', show: ({ nowMs }) => <Report nowMs={nowMs} /> },
-  { view: 'voice', title: 'Voice', show: ({ nowMs }) => <Voice nowMs={nowMs} /> },
+  { view: 'voice', title: 'Voice', show: (room) => <Voice room={room} /> },
 ];
 
 function onShortcut(event: KeyboardEvent): void {
@@ -36,17 +37,21 @@ function onShortcut(event: KeyboardEvent): void {
 }
 
 /** What surrounds every view, so that a new alarm or a lost connection shows on all of them. */
-export function Frame({ room, onSignedOut }: { room: LiveRoom; onSignedOut: () => void }): JSX.Element {
-  const { site, clock, banner, supervisor } = useBoard();
+export function Frame({ room, onSignOut }: { room: LiveRoom; onSignOut: () => void }): JSX.Element {
+  const { site, clock, banner, supervisor, isReadOnly } = useBoard();
   const route = useRoute();
   const [theme, setTheme] = useChoice('theme', THEMES);
   const [responding, setResponding] = useState<PlacedAlarm>();
   const alarms = alarmsOf(room.tiles);
   const announced = alarms.filter(isAnnounced);
-  const waiting = announced.filter(({ state }) => needsAcknowledgement(state)).length;
+  const unacknowledged = announced.filter(({ state }) => needsAcknowledgement(state));
+  const waiting = unacknowledged.length;
+  const sound = useSound(unacknowledged);
+  const hasVoice = hasLearned(useLearning(room));
   const isDetail = route.has('console') || route.has('operator');
   const shown = isDetail ? undefined : (VIEWS.find(({ view }) => view === route.get('view')) ?? VIEWS[0]);
-  const trouble = troubleOf(room, clock.time(room.lostSinceMs ?? 0));
+  const listed = VIEWS.filter(({ view }) => view !== 'voice' || hasVoice || view === shown?.view);
+  const trouble = useDemoEnded(banner) ? DEMO_ENDED : troubleOf(room, clock.time(room.lostSinceMs ?? 0));
   const title = `${trouble ? '(!) ' : waiting > 0 ? `(${waiting}) ` : ''}${site.id} · Midwatch`;
   useEffect(() => {
     document.title = title;
@@ -66,7 +71,7 @@ export function Frame({ room, onSignedOut }: { room: LiveRoom; onSignedOut: () =
           Midwatch <span>{site.id}</span>
         </h1>
         <nav aria-label="Views">
-          {VIEWS.map(({ view, title: name }, index) => (
+          {listed.map(({ view, title: name }, index) => (
             <a
               key={view}
               href={linkTo({ view })}
@@ -81,7 +86,8 @@ export function Frame({ room, onSignedOut }: { room: LiveRoom; onSignedOut: () =
           ))}
         </nav>
         <div class="tools">
-          <a href="/operator">Check-in</a>
+          {sound.controls}
+          {isReadOnly ? <span>Read-only</span> : <a href="/operator">Check-in</a>}
           <select aria-label="Theme" value={theme} onChange={(event) => setTheme(event.currentTarget.value)}>
             {THEMES.map((name) => (
               <option key={name} value={name}>
@@ -90,7 +96,7 @@ export function Frame({ room, onSignedOut }: { room: LiveRoom; onSignedOut: () =
             ))}
           </select>
           {supervisor !== null && (
-            <button type="button" onClick={() => api('/api/sign-out', {}).then(onSignedOut, onSignedOut)}>
+            <button type="button" onClick={onSignOut}>
               Sign out {supervisor}
             </button>
           )}
@@ -102,12 +108,20 @@ export function Frame({ room, onSignedOut }: { room: LiveRoom; onSignedOut: () =
       <p class="trouble" role="alert">
         {trouble}
       </p>
+      {sound.isBlocked && (
+        <p class="problem" role="alert">
+          <strong>The browser is blocking the alarm sound.</strong> Click the page, or let this site play sound.
+        </p>
+      )}
       <p class="spoken" role="status">
         {waiting > 0 && `Alarms not acknowledged: ${waiting}`}
       </p>
       {shown ? shown.show(room) : <Detail room={room} route={route} />}
       {responding && (
-        <RespondDialog alarm={alarms.find(isResponded) ?? responding} onClose={() => setResponding(undefined)} />
+        <RespondDialog
+          alarm={alarms.find(isResponded) ?? { ...responding, state: 'normal', condition: false }}
+          onClose={() => setResponding(undefined)}
+        />
       )}
       {/* Updates keep restarting its delay, so it appears if this script hangs or dies. */}
       <p class="watchdog" key={Math.floor(room.uptimeMs / WATCHDOG_FED_EVERY_MS)} aria-hidden="true" />

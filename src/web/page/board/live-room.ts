@@ -50,6 +50,7 @@ export function useLiveRoom(onSignedOut: () => void): LiveRoom | undefined {
           last = { room: { ...update, tiles: sorted, directory, lostSinceMs: null }, atMs: Date.now() };
           setRoom(last.room);
         } catch (error) {
+          if (!isWanted) return;
           if (error instanceof ApiError && error.status === 401) return onSignedOut();
           if (last) setRoom(lost(last.room, Date.now() - last.atMs));
           await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -62,6 +63,10 @@ export function useLiveRoom(onSignedOut: () => void): LiveRoom | undefined {
   }, [onSignedOut]);
   return room;
 }
+
+/** Changes when an agent comes or goes, and with it what the agents can answer. */
+export const liveAgents = ({ tiles, lostSinceMs }: LiveRoom): string =>
+  lostSinceMs === null ? [...new Set(tiles.flatMap(({ agent, staleness }) => (staleness ? [] : agent)))].join() : '';
 
 const lost = (room: LiveRoom, forMs: number): LiveRoom => ({
   ...room,

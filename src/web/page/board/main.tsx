@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useCallback, useEffect, useState } from 'preact/hooks';
 import type { Setup } from '../../board/view.js';
-import { type ApiError, api } from '../shared/api.js';
+import { ApiError, api } from '../shared/api.js';
+import { signOut } from '../shared/sign-out.js';
 import { startPage } from '../shared/start-page.js';
 import { SiteClock } from './clock.js';
 import { Entries } from './entries.js';
@@ -23,22 +24,26 @@ function App(): JSX.Element {
     );
   }, []);
   useEffect(load, [load]);
+  const leave = (): void => {
+    signOut('supervisor');
+    setState({ refusal: new ApiError('You are signed out.', 401) });
+  };
   if (state.refusal?.status === 401) return <SignIn reason={state.refusal.message} onSignedIn={load} />;
   if (!state.board) return <main class="empty">{state.refusal?.message ?? 'Connecting…'}</main>;
   return (
     <BoardContext.Provider value={state.board}>
-      <Live onSignedOut={load} />
+      <Live onSignedOut={load} onSignOut={leave} />
     </BoardContext.Provider>
   );
 }
 
-function Live({ onSignedOut }: { onSignedOut: () => void }): JSX.Element {
+function Live({ onSignedOut, onSignOut }: { onSignedOut: () => void; onSignOut: () => void }): JSX.Element {
   const room = useLiveRoom(onSignedOut);
   if (!room) return <main class="empty">Connecting…</main>;
   return (
     <DirectoryContext.Provider value={room.directory}>
       <Entries room={room}>
-        <Frame room={room} onSignedOut={onSignedOut} />
+        <Frame room={room} onSignOut={onSignOut} />
       </Entries>
     </DirectoryContext.Provider>
   );

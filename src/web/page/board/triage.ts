@@ -75,6 +75,9 @@ export const alarmsOf = (tiles: readonly Tile[]): PlacedAlarm[] =>
 const shiftEndOf = (tile: Tile, person: Person): number | null =>
   person === tile.estimate ? tile.dutyEndMs : Date.parse(person.shiftEnd ?? '') || null;
 
+const latestEndOf = (tile: Tile, person: Person): number =>
+  shiftEndOf(tile, person) ?? Date.parse(tile.estimate?.time ?? '') + LONG_SHIFT_MS;
+
 /** When a person at the console will reach `high`, if they are not there yet. */
 export function comingHigh(
   tile: Tile,
@@ -83,7 +86,7 @@ export function comingHigh(
   if (!tile.estimate || !person?.minutesToHigh) return null;
   const nowMs = Date.parse(tile.estimate.time);
   const atMs = nowMs + person.minutesToHigh * MS_PER_MINUTE;
-  return { atMs, minutes: person.minutesToHigh, inShift: atMs < (shiftEndOf(tile, person) ?? nowMs + LONG_SHIFT_MS) };
+  return { atMs, minutes: person.minutesToHigh, inShift: atMs < latestEndOf(tile, person) };
 }
 
 /** Where the forecast takes the estimate within the hour. */
@@ -150,7 +153,7 @@ export function triage(
     usual: raised.filter(({ person }) => isAsRostered(person, levels)),
     unseen,
     highLater: seats
-      .filter(({ tile, person }) => comingHigh(tile, person)?.inShift && nowMs < (shiftEndOf(tile, person) ?? Infinity))
+      .filter(({ tile, person }) => comingHigh(tile, person)?.inShift && nowMs < latestEndOf(tile, person))
       .sort((a, b) => (a.person.minutesToHigh ?? 0) - (b.person.minutesToHigh ?? 0)),
     notices: all.filter(isToCome),
     shelved: all.filter(({ state }) => state === 'shelved'),

@@ -3,7 +3,8 @@ import type { Learning } from '../../../messages/queries/answers.js';
 import { MS_PER_MINUTE } from '../../../models/time.js';
 import type { Merged } from '../../../mqtt/queries/query-client.js';
 import type { LearningStatus } from '../../../site/learning/status.js';
-import { useFetched } from './hooks.js';
+import { type Fetched, useFetched } from './hooks.js';
+import { type LiveRoom, liveAgents } from './live-room.js';
 import { Gaps, Table } from './marks.js';
 
 const REFRESH_MS = 10 * MS_PER_MINUTE;
@@ -19,10 +20,18 @@ const STATE_TEXTS: Readonly<Record<LearningStatus['state'], string>> = {
   demoted: 'Withdrawn',
 };
 
+export const useLearning = (room: LiveRoom): Fetched<Merged<Learning>> =>
+  useFetched('/api/learning', `${Math.floor(room.nowMs / REFRESH_MS)} ${liveAgents(room)}`);
+
+export const hasLearned = ({ result }: Fetched<Merged<Learning>>): boolean =>
+  result?.data.standings.some(({ examples, tests }) => examples + tests > 0) ?? false;
+
 /** What the voice has earned at this site. Each agent learns for itself. */
-export function Voice({ nowMs }: { nowMs: number }): JSX.Element {
-  const fetched = useFetched<Merged<Learning>>('/api/learning', Math.floor(nowMs / REFRESH_MS));
-  const statuses = fetched.result?.data.standings ?? [];
+export function Voice({ room }: { room: LiveRoom }): JSX.Element {
+  const fetched = useLearning(room);
+  const all = fetched.result?.data.standings ?? [];
+  const hindered = all.filter(({ output, hindrance }) => output === 'sleepiness' && hindrance);
+  const statuses = all.filter(({ hindrance, examples, tests }) => !hindrance || examples + tests > 0);
   return (
     <main class="sheet">
       <div class="heading">
@@ -33,6 +42,19 @@ export function Voice({ nowMs }: { nowMs: number }): JSX.Element {
         changed speech can add a little to the estimate and ask for a check-in, but it never alarms.
       </p>
       <Gaps fetched={fetched} />
+      {hindered.length > 0 && (
+        <section class="panel" aria-label="Not learning">
+          <h2>Not learning</h2>
+          <Table
+            rows={hindered}
+            empty=""
+            columns={[
+              { title: 'Agent', cell: ({ agent }) => agent },
+              { title: 'What is missing', cell: ({ hindrance }) => hindrance },
+            ]}
+          />
+        </section>
+      )}
       {statuses.length > 0 &&
         OUTPUTS.map(({ output, title, examples }) => (
           <section key={output} class="panel" aria-label={title}>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { SiteView } from '../../operator/views.js';
+import { DEMO_ENDED, useDemoEnded } from '../shared/demo-end.js';
 import { CameraTask } from './camera-task.js';
 import { CheckInForm } from './check-in-form.js';
 import { Home, type Notice, type View } from './home.js';
@@ -14,6 +15,7 @@ import { YourData } from './your-data.js';
 
 export function App(): VNode {
   const { answer: site, problem } = useAnswer<SiteView>('site');
+  if (useDemoEnded(site?.banner ?? null)) return <Problem text={DEMO_ENDED} />;
   return site ? <SitePage site={site} /> : <Problem text={problem} />;
 }
 

@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import type { Me } from '../../operator/views.js';
 import { ApiError } from '../shared/api.js';
+import { signOut } from '../shared/sign-out.js';
 import { ask } from './requests.js';
 
 const REFRESH_EVERY_MS = 2000;
@@ -48,8 +49,7 @@ export function useSession(isPaused: boolean): Session {
   const lock = useCallback(
     (farewell: string): void => {
       close(farewell);
-      // Unanswered, the session lapses by itself.
-      ask('lock', {}).catch(() => {});
+      signOut('operator');
     },
     [close],
   );

@@ -28,8 +28,8 @@ export function keepFocus(): void {
   };
 
   for (const type of ['focusin', 'click']) addEventListener(type, follow, { capture: true });
-  addEventListener('pointerdown', () => {
-    trail = [];
+  addEventListener('mousedown', ({ defaultPrevented }) => {
+    if (!defaultPrevented) trail = [];
   });
   new MutationObserver(restore).observe(document.body, {
     subtree: true,

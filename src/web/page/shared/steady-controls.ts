@@ -54,6 +54,16 @@ export function steadyControls(): void {
     attributeFilter,
   });
   for (const type of ['scroll', 'resize']) addEventListener(type, () => survey(true), { capture: true, passive: true });
+  // A press that falls through a held control must not move the focus or select text either.
+  addEventListener(
+    'mousedown',
+    (event) => {
+      const isUnder = ({ left, right, top, bottom }: DOMRect): boolean =>
+        event.x >= left && event.x <= right && event.y >= top && event.y <= bottom;
+      if ([...places.values()].some(({ control, box }) => control.dataset.held && isUnder(box))) event.preventDefault();
+    },
+    { capture: true },
+  );
   addEventListener(
     'click',
     (event) => {
