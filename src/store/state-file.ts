@@ -98,12 +98,15 @@ function copyInto(sqlite: DatabaseSyncInstance, file: string, leftEmpty?: RegExp
   sqlite.exec('BEGIN');
   const version = formatVersion(sqlite, 'saved');
   refuseNewer(version, MIGRATIONS.length, file);
-  const objects = sqlite.prepare("SELECT type, name, sql FROM saved.sqlite_schema WHERE name NOT LIKE 'sqlite%'").all();
-  for (const { type, name, sql } of objects as { type: string; name: string; sql: string }[]) {
-    sqlite.exec(sql);
+  const objects = sqlite
+    .prepare("SELECT type, name, sql FROM saved.sqlite_schema WHERE name NOT LIKE 'sqlite%'")
+    .all() as Record<'type' | 'name' | 'sql', string>[];
+  // With its indexes in place, SQLite copies a table's as they are, and need not sort again.
+  for (const { type, sql } of objects) if (type !== 'trigger') sqlite.exec(sql);
+  for (const { type, name } of objects)
     if (type === 'table' && !leftEmpty?.test(name))
       sqlite.exec(`INSERT INTO main."${name}" SELECT * FROM saved."${name}"`);
-  }
+  for (const { type, sql } of objects) if (type === 'trigger') sqlite.exec(sql);
   sqlite.exec(`PRAGMA main.user_version = ${version}; COMMIT; DETACH saved`);
 }
 

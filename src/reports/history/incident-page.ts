@@ -43,7 +43,7 @@ export const timelinePeriod = (atMs: number): Interval => ({ startMs: atMs - DRA
 /** One person at one moment, on one sheet unless much happened. */
 export function incidentPage(incident: Incident): string {
   const { operator, atMs, history } = incident;
-  const tables = new Tables(history);
+  const tables = new Tables(history, ['Operator', 'Concerns']);
   const isTheirs = (item: { operator: string | null }): boolean => isSamePerson(operator, item.operator);
   const shifts = history.shifts.filter((shift) => isTheirs(shift) && shift.extent.startMs <= atMs);
   const shift = shifts.findLast(({ extent }) => extent.endMs >= atMs);
@@ -63,7 +63,8 @@ export function incidentPage(incident: Incident): string {
         )),
   );
   const excesses = shifts.flatMap((each) => each.findings.map((excess) => ({ shift: each, excess })));
-  const entries = history.entries.filter((entry) => isTheirs(entry) && touches(entry, listed));
+  const shown = new Set<object>(excesses.flatMap(({ excess }) => excess.deviations));
+  const entries = history.entries.filter((entry) => isTheirs(entry) && touches(entry, listed) && !shown.has(entry));
   // An acknowledgement and an entry have their own rows.
   const actions = history.actions.filter(
     (action) =>
@@ -82,12 +83,12 @@ ${incompleteBox(history)}
 ${section('The estimate then', estimateThen(incident, shift, tables))}
 ${section('Duty and sleep before it', dutyAndSleep(incident, shifts, sleeps, tables), chartOf(incident, shifts, sleeps ?? [], tables))}
 ${section('Limits exceeded in that shift and the 7 days before', tables.excesses(excesses))}
-${section('Alarms and notices, from 24 h before to 4 h after', tables.alarms(stood.filter(isTheirs), { onePerson: true }))}
-${section('What was done in that time', entries.length > 0 || actions.length === 0 ? tables.entries(entries) : '', actions.length > 0 ? tables.actions(actions) : '')}
+${section('Alarms and notices, from 24 h before to 4 h after', tables.alarms(stood.filter(isTheirs)))}
+${section('What was done in that time', entries.length > 0 || actions.length === 0 ? tables.entries(entries, shown.size > 0 ? 'Nothing besides the deviation above is recorded.' : undefined) : '', actions.length > 0 ? tables.actions(actions) : '')}
 ${section('The quality of the data', qualityOf(incident, shift, tables), faults.length > 0 ? tables.alarms(faults) : '')}
 ${footnotes(footnotesOf(history).slice(1))}`;
   const style = html`${HISTORY_STYLE} figure { margin: 0.5em 0 0; } @page { size: portrait; margin: 10mm; }
-  @media print { body { font-size: 7.5pt; line-height: 1.3; } h3 { margin-top: 0.8em; } .legend { font-size: 1em; } figure > svg { max-height: 38mm; } }`;
+  @media print { body { font-size: 7pt; line-height: 1.25; } h3 { margin-top: 0.8em; } .legend { font-size: 1em; } figure > svg { max-height: 36mm; } }`;
   return page(`${name} at ${tables.local.full(atMs)}`, body, style);
 }
 

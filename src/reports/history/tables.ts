@@ -20,18 +20,22 @@ export type Columns<Row> = Readonly<Record<string, (row: Row) => Content>>;
 const NONE = 'None is recorded.';
 const DASH = '–';
 
+/** A column with nothing in it is left out. */
 export function table<Row>(rows: readonly Row[], columns: Columns<Row>, empty = NONE): Html {
   if (rows.length === 0) return html`<p>${empty}</p>`;
-  const all = Object.entries(columns).map(([title, cell]) => ({
-    title: title.replace(/^#/, ''),
-    kind: title.startsWith('#') ? html` class="numeric"` : '',
-    cell,
-  }));
+  const all = Object.entries(columns)
+    .map(([title, cell]) => ({
+      title: title.replace(/^#/, ''),
+      kind: title.startsWith('#') ? html` class="numeric"` : '',
+      cell,
+    }))
+    .filter(({ cell }) => rows.some((row) => html`${cell(row)}`.text !== ''));
   return html`<div class="table"><table><thead><tr>${all.map(({ title, kind }) => html`<th${kind}>${title}</th>`)}</tr></thead>
 <tbody>${rows.map((row) => html`<tr>${all.map(({ kind, cell }) => html`<td${kind}>${cell(row)}</td>`)}</tr>\n`)}</tbody></table></div>`;
 }
 
-export const lines = (items: readonly Content[]): Content => items.map((item) => html`<div>${item}</div>`);
+export const lines = (items: readonly Content[]): Content =>
+  items.filter(Boolean).map((item) => html`<div>${item}</div>`);
 
 export function lengthText(lengthMs: number): string {
   const minutes = minutesIn(lengthMs);
@@ -51,14 +55,18 @@ const SHOWN_LEVELS = [...LEVELS.slice(1), 'unknown' as const];
 export class Tables {
   readonly local: LocalTime;
 
-  constructor(private readonly history: SiteHistory) {
+  /** Columns with a title in `leftOut` are in none of the tables. */
+  constructor(
+    private readonly history: SiteHistory,
+    private readonly leftOut: readonly string[] = [],
+  ) {
     this.local = new LocalTime(history.site.timezone);
   }
 
   shifts(shifts: readonly WorkedShift[]): Html {
     const rows = shifts.map((shift) => ({ ...shift, ...summarise(shift.levels, shift.gaps) }));
     type Row = (typeof rows)[number];
-    return table<Row>(
+    return this.table<Row>(
       rows,
       {
         Operator: ({ name }) => name,
@@ -86,7 +94,7 @@ export class Tables {
 
   excesses(rows: readonly { shift: WorkedShift; excess: Excess }[]): Html {
     const isChecked = this.history.shifts.some(({ limitsChecked }) => limitsChecked);
-    return table(
+    return this.table(
       rows,
       {
         Operator: ({ shift }) => shift.name,
@@ -105,14 +113,11 @@ export class Tables {
     );
   }
 
-  /** `onePerson` leaves out whom they concern. */
-  alarms(alarms: readonly AlarmEpisode[], { onePerson = false } = {}): Html {
-    return table(alarms, {
+  alarms(alarms: readonly AlarmEpisode[]): Html {
+    return this.table(alarms, {
       Raised: ({ raisedMs }) => this.time(raisedMs),
-      ...(!onePerson && {
-        Concerns: ({ console, operator }: AlarmEpisode) =>
-          lines([...(operator === null ? [] : [this.history.nameOf(operator)]), this.history.consoleName(console)]),
-      }),
+      Concerns: ({ console, operator }) =>
+        lines([...(operator === null ? [] : [this.history.nameOf(operator)]), this.history.consoleName(console)]),
       What: ({ type, severity, priority, message }) =>
         html`<b>${alarmTitle(type)}</b> (${severity === 'alarm' ? `${priority} priority` : 'notice'}). ${message}`,
       Answered: (alarm) => this.answerText(alarm),
@@ -125,26 +130,32 @@ export class Tables {
     });
   }
 
-  entries(entries: readonly PersonEntry[]): Html {
-    return table(entries, {
-      When: (entry) => (entry.endMs > entry.startMs ? this.span(entry) : this.time(entry.startMs)),
-      Operator: ({ operator }) => this.history.nameOf(operator),
-      What: (entry) => [
-        html`<b>${entryTitle(entry)}</b>`,
-        'console' in entry && entry.console !== null ? ` at ${this.history.consoleName(entry.console)}` : '',
-        entry.kind === 'deviation' ? ` from ${entry.rules?.join(', ') ?? 'all limits'}: ${deviationWords(entry)}` : '',
-      ],
-      Recorded: ({ by, atMs, undone, startMs }) =>
-        lines([
-          html`${this.near(atMs, startMs)} by ${by}`,
-          ...(undone ? [html`<b>Undone</b> ${this.near(undone.atMs, atMs)} by ${undone.by}`] : []),
-        ]),
-      Note: ({ note = '', undone }) => lines([note, undone?.note ?? '']),
-    });
+  entries(entries: readonly PersonEntry[], empty?: string): Html {
+    return this.table(
+      entries,
+      {
+        When: (entry) => (entry.endMs > entry.startMs ? this.span(entry) : this.time(entry.startMs)),
+        Operator: ({ operator }) => this.history.nameOf(operator),
+        What: (entry) => [
+          html`<b>${entryTitle(entry)}</b>`,
+          'console' in entry && entry.console !== null ? ` at ${this.history.consoleName(entry.console)}` : '',
+          entry.kind === 'deviation'
+            ? ` from ${entry.rules?.join(', ') ?? 'all limits'}: ${deviationWords(entry)}`
+            : '',
+        ],
+        Recorded: ({ by, atMs, undone, startMs }) =>
+          lines([
+            html`${this.near(atMs, startMs)} by ${by}`,
+            ...(undone ? [html`<b>Undone</b> ${this.near(undone.atMs, atMs)} by ${undone.by}`] : []),
+          ]),
+        Note: ({ note = '', undone }) => lines([note, undone?.note ?? '']),
+      },
+      empty,
+    );
   }
 
   actions(actions: readonly ActionTaken[]): Html {
-    return table(actions, {
+    return this.table(actions, {
       Time: ({ timeMs }) => this.time(timeMs),
       Console: ({ console }) => this.history.consoleName(console),
       Action: ({ action, alarm, operator, minutes, accepted, reason }) =>
@@ -163,7 +174,7 @@ export class Tables {
 
   gaps(consoles = this.history.consoles): Html {
     const rows = consoles.filter(({ gaps }) => gaps.length > 0);
-    return table(
+    return this.table(
       rows,
       {
         Console: ({ console }) => this.history.consoleName(console),
@@ -178,7 +189,7 @@ export class Tables {
 
   /** Times are in hours. */
   totals(rows: readonly (Share & Totals)[], leading: Columns<Share>): Html {
-    return table<Share & Totals>(rows, {
+    return this.table<Share & Totals>(rows, {
       ...leading,
       '#Shifts': ({ shifts }) => shifts,
       '#Planned': ({ plannedMs }) => hoursCell(plannedMs),
@@ -204,6 +215,11 @@ export class Tables {
   span({ startMs, endMs }: Interval): Html {
     const end = endMs - startMs < 23 * MS_PER_HOUR ? this.local.clock(endMs) : this.local.full(endMs);
     return html`${this.time(startMs)} <time>to ${end}</time>`;
+  }
+
+  private table<Row>(rows: readonly Row[], columns: Columns<Row>, empty?: string): Html {
+    const shown = Object.entries(columns).filter(([title]) => !this.leftOut.includes(title));
+    return table(rows, Object.fromEntries(shown), empty);
   }
 
   /** Leaves out the date where it is that of `nearMs`, or the morning after. */
