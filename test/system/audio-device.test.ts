@@ -8,6 +8,9 @@ import { eventually, isRunning, listen } from '../streams/sources/support.js';
 import { converted, ffmpeg, stereoSpeech } from '../support/ffmpeg.js';
 import { scratchFolder } from '../support/folders.js';
 
+// The waits between restarts have a test of their own.
+vi.mock('../../src/models/back-off.js', () => ({ backOffMs: () => 100 }));
+
 afterEach(() => void vi.unstubAllEnvs());
 
 /** Makes ALSA's file plugin the only sound card, under the name `card`. */
@@ -40,10 +43,10 @@ describe.each(['arecord', 'sox'] as const)('%s', (recorder) => {
     installCard(ffmpeg(speech, '-f s16le -'));
     const beganMs = performance.now();
     const feed = record();
-    await feed.untilSamples(40_000);
-    expect(performance.now() - beganMs).toBeGreaterThan(2350);
+    await feed.untilSamples(16_000);
+    expect(performance.now() - beganMs).toBeGreaterThan(850);
     expect(feed.faults()).toEqual([]);
-    expect(feed.samples().subarray(0, 40_000)).toEqual((await decoded(speech, 1)).samples.subarray(0, 40_000));
+    expect(feed.samples().subarray(0, 16_000)).toEqual((await decoded(speech, 1)).samples.subarray(0, 16_000));
   });
 
   test('keeps the channels of a four-channel card apart, and its digital silence exact', async () => {

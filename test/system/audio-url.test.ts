@@ -6,7 +6,7 @@ import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { urlSource } from '../../src/streams/sources/url.js';
 import type { UrlSettings } from '../../src/streams/sources/url-connection.js';
 import { agreementDb, decoded } from '../audio/support.js';
@@ -16,15 +16,19 @@ import { scratchFolder } from '../support/folders.js';
 import { rtspServer } from '../support/rtsp-server.js';
 import { freePort } from '../support/service.js';
 
+// The waits between restarts have a test of their own.
+vi.mock('../../src/models/back-off.js', () => ({ backOffMs: () => 100 }));
+
 const PASSWORD = `s3cret '@:/%41+"#$&é`;
 const withPassword = (password = PASSWORD) => ({
   username: 'desk',
   passwordFile: join(scratchFolder({ password: `${password}\r\n` }), 'password'),
 });
 
-function tap(url: string, settings: Partial<UrlSettings> = {}) {
-  const feed = listen(urlSource({ url, channel: 0, reconnectAfter: 30_000, ...settings }));
-  return { ...feed, untilIdle: () => eventually(() => expect(feed.events.at(-1)?.kind).toBe('idle')) };
+function tap(url: string, changes: Partial<UrlSettings> = {}) {
+  const settings = { url, channel: 0, reconnectAfter: 30_000, ...changes };
+  const feed = listen(urlSource(settings));
+  return { ...feed, settings, untilIdle: () => eventually(() => expect(feed.events.at(-1)?.kind).toBe('idle')) };
 }
 
 async function httpServer(listener: RequestListener, tls?: object) {
@@ -64,8 +68,24 @@ describe('RTSP', () => {
     await eventually(() => expect(server.state.plays).toBe(2));
     expect(feed.faults()).toEqual([]);
     server.state.isHung = true;
+    feed.settings.answerWithinMs = 300;
     await feed.untilFaults(1);
     expect(feed.faults()[0]).toContain('did not answer within');
+  });
+
+  test('hears once a recording that each session plays again', async () => {
+    const server = await rtspServer();
+    const call = converted(stereoSpeech(), '-ss 1 -t 0.4 -ac 1 -c:a pcm_mulaw', 'call.wav');
+    const feed = tap(server.url);
+    for (const plays of [1, 2]) {
+      await eventually(() => expect(server.state.plays).toBe(plays));
+      feed.settings.reconnectAfter = 30_000;
+      await server.transmit(call, '-c:a copy');
+      feed.settings.reconnectAfter = 200;
+    }
+    await feed.untilFaults(1);
+    expect(feed.faults()[0]).toContain('plays the same recording at each connection');
+    expect(feed.samples()).toEqual((await decoded(call)).samples);
   });
 
   test('names a refused login and a closed port, with no secret', async () => {
@@ -110,6 +130,8 @@ describe('HTTP', () => {
     );
     const stranger = tap(server.url, withPassword());
     const feed = tap(server.url, { ...withPassword(), caFile });
+    await stranger.untilFaults(1);
+    stranger.subscription.unsubscribe();
     await feed.untilIdle();
     expect(stranger.faults()[0]).toMatch(/certificate.*caFile/);
     expect(childrensArguments()).not.toContain('s3cret');
@@ -128,6 +150,26 @@ describe('HTTP', () => {
     expect(feed.faults()).toEqual([]);
     server.close();
     await feed.untilFaults(1);
+  });
+
+  test('hears once a recording of no stated length, and listens again when the address goes live', async () => {
+    const [first, second] = ['-ss 1 -t 0.3', '-ss 2 -ar 48000'].map((part) =>
+      ffmpeg(stereoSpeech(), `${part} -f wav -`),
+    );
+    let connections = 0;
+    const server = await httpServer((_, response) => {
+      response.write(++connections < 4 ? first : second);
+      if (connections < 4) response.end();
+    });
+    const feed = tap(server.url);
+    await feed.untilFaults(3);
+    await feed.untilRuns(2);
+    const untilLive = feed.events.slice(
+      0,
+      feed.events.findLastIndex(({ kind }) => kind === 'fault'),
+    );
+    expect([connections, untilLive.reduce((sum, event) => sum + (event.samples?.length ?? 0), 0)]).toEqual([4, 4800]);
+    expect(feed.faults().at(-1)).toContain('plays the same recording at each connection');
   });
 
   test('says what is wrong with an address that gives no live audio', async () => {
@@ -153,7 +195,7 @@ describe('HTTP', () => {
         if (!cause.test('was a recording')) feed.subscription.unsubscribe();
       }),
     );
-    await sleep(1200);
+    await sleep(400);
     expect(recordingsSent).toBe(1);
   });
 });

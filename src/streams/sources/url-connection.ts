@@ -11,10 +11,9 @@ import { MS_PER_SECOND } from '../../models/time.js';
 import { readCredentials } from '../../mqtt/credentials.js';
 import { Program } from './program.js';
 
-export type UrlSettings = Omit<AudioOfType<'url'>, 'type' | 'speakers'>;
+export type UrlSettings = Omit<AudioOfType<'url'>, 'type' | 'speakers'> & { readonly answerWithinMs?: number };
 
 const ANSWER_WITHIN_MS = 10 * MS_PER_SECOND;
-const NO_ANSWER = `did not answer within ${ANSWER_WITHIN_MS / MS_PER_SECOND} s`;
 /** After this much quiet, TCP asks whether the other machine is still there. */
 const KEEP_ALIVE_MS = 10 * MS_PER_SECOND;
 const CHECK_ADDRESS = 'Check url, the sender and the network.';
@@ -33,6 +32,9 @@ export interface Connection {
   /** Asked once the audio has ended. */
   outcome(): 'hung up' | 'failed' | 'was a recording';
 }
+
+const patienceMs = (settings: UrlSettings): number => settings.answerWithinMs ?? ANSWER_WITHIN_MS;
+const noAnswer = (settings: UrlSettings): string => `did not answer within ${patienceMs(settings) / MS_PER_SECOND} s`;
 
 /** Faults are published, and a query may hold a token. */
 export function streamName(url: string): string {
@@ -68,9 +70,10 @@ async function connectRtsp(settings: UrlSettings, signal: AbortSignal): Promise<
   const playing = stdio[3] as Readable;
   const answer = await Promise.race([
     new Promise((resolve) => playing.on('data', resolve).on('error', resolve).on('close', resolve)),
-    sleep(ANSWER_WITHIN_MS, NO_ANSWER, { ref: false }),
+    sleep(patienceMs(settings), 'no answer', { ref: false }),
   ]);
-  if (answer === NO_ANSWER) throw new InputError(`${streamName(settings.url)} ${NO_ANSWER}. ${CHECK_ADDRESS}`);
+  if (answer === 'no answer')
+    throw new InputError(`${streamName(settings.url)} ${noAnswer(settings)}. ${CHECK_ADDRESS}`);
   if (!Buffer.isBuffer(answer)) throw ffmpeg.failure(await ffmpeg.ending());
   return { ffmpeg, lapses: true, outcome: () => (ffmpeg.child.exitCode === 0 ? 'hung up' : 'failed') };
 }
@@ -87,7 +90,7 @@ async function openResponse(settings: UrlSettings, signal: AbortSignal): Promise
   const auth = username === undefined ? undefined : `${username}:${password}`;
   const get = settings.url.startsWith('https:') ? httpsGet : httpGet;
   const request = get(settings.url, { auth, ca, signal, agent: false }).on('error', () => {});
-  const timeout = setTimeout(() => request.destroy(new Error(`it ${NO_ANSWER}`)), ANSWER_WITHIN_MS);
+  const timeout = setTimeout(() => request.destroy(new Error(`it ${noAnswer(settings)}`)), patienceMs(settings));
   try {
     const [response] = await once(request, 'response');
     return response;

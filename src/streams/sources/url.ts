@@ -1,12 +1,14 @@
 import { concatWith, defer, NEVER, type Observable, takeWhile } from 'rxjs';
 import type { AudioEvent, FeedFault, FeedIdle } from '../../audio/events.js';
 import { legChannels, type Multitrack } from '../../audio/leg-gate.js';
+import { sampleBytes } from '../../audio/pcm.js';
 import { MAX_INPUT_RATE_HZ, MIN_INPUT_RATE_HZ } from '../../audio/resampler.js';
 import { Liveness } from '../../audio/rtp/liveness.js';
 import { spanText } from '../../audio/span-text.js';
 import { InputError } from '../../errors.js';
 import { MS_PER_SECOND } from '../../models/time.js';
 import { fromFeed } from './from-feed.js';
+import { Opening } from './opening.js';
 import { PcmPlayer } from './pcm-player.js';
 import { operatorAudio } from './process-feed.js';
 import { restartWithBackoff } from './restart-with-backoff.js';
@@ -16,6 +18,8 @@ import { type Connection, connect, streamName, type UrlSettings } from './url-co
 const GAP_MS = 500;
 /** A server that hangs up sooner than this is failing, and not just ending a session. */
 const SOUND_SESSION_MS = 3 * MS_PER_SECOND;
+/** Longer than the announcement with which some servers greet each listener. */
+const OPENING_SECONDS = 30;
 
 type Piece = Multitrack | FeedIdle | FeedFault;
 
@@ -25,6 +29,9 @@ export class UrlLine {
   isOver = false;
   private readonly name: string;
   private readonly liveness: Liveness;
+  private readonly opening = new Opening();
+  /** From a connection that only repeated the last one, until new sound comes. */
+  private repeatsItself = false;
 
   /** `choose` is given the number of channels, and picks those to play. */
   constructor(
@@ -68,14 +75,19 @@ export class UrlLine {
         const status = this.status();
         yield status;
         const mayHaveLapsed = lapses || status.kind === 'fault';
-        if (mayHaveLapsed && performance.now() - heardMs > this.settings.reconnectAfter) return;
-      } else if ('headerBytes' in read) player = this.playerFor(read, signal);
-      else if (player) {
-        yield* player.play(read);
+        if (mayHaveLapsed && performance.now() - heardMs > this.settings.reconnectAfter) {
+          if (player && this.opening.isRepeat) throw this.repeated();
+          return;
+        }
+      } else if ('headerBytes' in read) {
+        player = this.playerFor(read, signal);
+        this.opening.begin(OPENING_SECONDS * read.sampleRateHz * read.channels * sampleBytes('f32le'));
+      } else if (player) {
+        yield* this.playIfNew(read, player);
         heardMs = performance.now();
-        this.liveness.hear('audio', heardMs);
       }
     }
+    if (player && this.opening.isRepeat) throw this.repeated();
     const ending = await ffmpeg.ending();
     this.isOver = outcome() === 'was a recording';
     if (this.isOver) throw new InputError(`${this.name} was a recording, and has ended. Give a live stream as url.`);
@@ -84,6 +96,24 @@ export class UrlLine {
       throw new InputError(`${this.name} ended as soon as it began. Check the sender.`);
     }
     yield this.status();
+  }
+
+  private async *playIfNew(bytes: Buffer, player: PcmPlayer): AsyncGenerator<Piece> {
+    const kind = this.opening.add(bytes);
+    if (this.opening.isWholeRepeat) throw this.repeated();
+    if (kind === 'new') this.repeatsItself = false;
+    if (kind === 'heard before' || this.repeatsItself) return player.skip(bytes);
+    yield* player.play(bytes);
+    this.liveness.hear('audio', performance.now());
+  }
+
+  private repeated(): InputError {
+    this.repeatsItself = true;
+    return new InputError(this.repeatMessage());
+  }
+
+  private repeatMessage(): string {
+    return `${this.name} plays the same recording at each connection, which is heard only once. Give a live stream as url.`;
   }
 
   private playerFor(format: { channels: number; sampleRateHz: number }, signal: AbortSignal): PcmPlayer {
@@ -99,6 +129,7 @@ export class UrlLine {
   }
 
   private status(): FeedIdle | FeedFault {
+    if (this.repeatsItself) return { kind: 'fault', message: this.repeatMessage() };
     const limitMs = this.liveness.overdueMs(performance.now());
     if (limitMs === undefined) return { kind: 'idle' };
     const remedy = 'Check what feeds the sender. If the console is only quiet, raise noDataAfter.';
