@@ -1,5 +1,8 @@
+/** East Asian keyboards type ASCII's characters at twice the width. */
+export const inPlainWidth = (text: string): string => text.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
+
 /** What people are compared and looked up by. Never shown: what is published keeps the id's spelling. */
-export const personKey = (id: string): string => id.normalize().toLowerCase();
+export const personKey = (id: string): string => inPlainWidth(id).normalize().toLowerCase();
 
 /** The same for consoles. */
 export const consoleKey = (id: string): string => id.toLowerCase();
@@ -65,7 +68,7 @@ export interface ListedPerson {
   readonly aliases?: readonly string[];
 }
 
-/** Which ids are one person. Only letter case and aliases join ids: a wrong guess would mix two people's data for good. */
+/** Which ids are one person. Only letter case, width and aliases join ids: a wrong guess would mix two people's data for good. */
 export class Names {
   private readonly byId = new PersonMap<readonly [string, ...string[]]>();
 

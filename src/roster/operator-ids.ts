@@ -5,6 +5,9 @@ import { type Names, personKey } from '../models/names.js';
 const VACANCY = /^(open( shift)?|vacant|vacancy|unassigned|unfilled|uncovered|tb[acd])$/i;
 /** Day and Early alone are surnames too. */
 const KIND_OF_SHIFT = /^((day|night|early|late|morning|afternoon|evening|swing|mid) shift|nights?|days|overtime|ot)$/i;
+/** Beside a name, it would make one more person, who works a shift that nobody does. */
+const REMARK =
+  /(?<![\p{L}\d_.-])(cancell?ed|declined|sick|on leave|vacation|pto|ooo|out of office|absent|cover(ing|ed|s)? (for|by)|swap(ped)?|traded)(?![\p{L}\d_.-])|\((leave|off)\)/iu;
 const BETWEEN_NAMES = / ?[&+/,;] ?| and /i;
 
 /** What a planner writes in place of a name until a shift is filled. */
@@ -26,7 +29,9 @@ export function doubtsAboutIds(ids: readonly string[], names: Names): [id: strin
       return `${quoted(id)} names several people. Give each their own entry.`;
     }
     const other = alike.get(id);
-    return other && describeLookAlikes([id, other]);
+    if (other) return describeLookAlikes([id, other]);
+    if (!REMARK.test(id)) return undefined;
+    return `${quoted(id)} is a name with a remark. Name only whoever works, and give an absence its own entry. If it is all a name, list it under operators in the config.`;
   };
   return ids.flatMap((id) => {
     const doubt = doubtAbout(id);

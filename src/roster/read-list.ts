@@ -124,7 +124,7 @@ class ShiftList {
   readonly #worked?: WorkedTimes;
   readonly #statedZone?: string;
   readonly #statusOf: (text: string) => Status;
-  readonly #checkUnread: (row: Row) => void;
+  readonly #checkUnread: ReturnType<typeof unreadColumnCheck>;
   readonly #isAbsenceSheet: boolean;
 
   constructor(
@@ -180,7 +180,8 @@ class ShiftList {
     }
     const kept = status === 'dropped' ? [] : planned;
     const intervals = this.#worked?.of(row, clock, kept, dayMs) ?? kept;
-    if (intervals.length > 0) this.#checkUnread(row);
+    const dutyMs = intervals.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, 0);
+    if (intervals.length > 0) this.#checkUnread(row, dutyMs, clock.timezone);
     for (const { startMs, endMs } of intervals)
       draft.addShift(row, { operator: cover ?? operator, startMs, endMs, console, timezone });
     if (kept.length === 0 || cover) draft.listDaysOff(row, operator, dayMs, coded?.lastMs);

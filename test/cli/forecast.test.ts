@@ -17,6 +17,19 @@ const ZONE = ['--timezone', 'America/Chicago'];
 const rosterArgs = (text = ROSTER) => ['forecast', '--roster', join(scratchFolder({ 'r.csv': text }), 'r.csv')];
 
 describe('midwatch forecast', () => {
+  it("gives a tracker's export to the one --operator, once --sleep-filed-under says which day is meant", async () => {
+    const folder = scratchFolder({ 's.csv': 'Date,Score,Bedtime,Wake Time\n2027-01-05,40,23:00,02:00\n' });
+    const args = [...rosterArgs(), ...ZONE, ...NIGHT, '--sleep', join(folder, 's.csv'), '--format', 'json'];
+    const [nobodys, undated, read] = await Promise.all(
+      [[], ['--operator', 'op-17'], ['--operator', 'op-１７', '--sleep-filed-under', 'end']].map((more) =>
+        midwatch([...args, ...more]),
+      ),
+    );
+    expect(nobodys).toMatchObject({ code: 2, stderr: expect.stringContaining('give one --operator') });
+    expect(undated).toMatchObject({ code: 2, stderr: expect.stringContaining('give --sleep-filed-under') });
+    expect(jsonLines(read.stdout)[0]).toMatchObject({ operator: 'op-17', hoursAwake: 16 });
+  });
+
   it("finds a person's reported sleep whatever the letter case of their id", async () => {
     const sleep = join(
       scratchFolder({ 's.csv': 'operator,start,end\nOP-17,2027-01-05T03:00,2027-01-05T06:00' }),

@@ -3,7 +3,7 @@ import { lookAlikes } from '../../src/models/look-alikes.js';
 import { Names } from '../../src/models/names.js';
 
 it.each([
-  ...['op17', 'op 17', 'op–17', 'OP_17', 'op.17', 'op-017', 'ｏｐ－１７', 'op-17*'].map((id) => ['op-17', id]),
+  ...['op17', 'op 17', 'op–17', 'OP_17', 'op.17', 'op-017', 'op-17*'].map((id) => ['op-17', id]),
   ...['Smith, Ann', 'SMITH Ann', 'ann.smith', 'AnnSmith'].map((id) => ['Ann Smith', id]),
   ['José', 'Jose'],
   ['Müller', 'Mueller'],

@@ -77,6 +77,11 @@ export const PERSON_TITLES = {
   until: titles('leaving date, last day of work, last working day, termination date, employed until, austritt, until'),
 };
 
+const stageTitles = (stages: string): string[] =>
+  titlesLike('_, _ sleep, _ sleep duration, _ duration, minutes _ sleep', stages).concat(
+    titles(stages).map((stage) => `${stage} sleep time`),
+  );
+
 export const SLEEP_TITLES = {
   operator: OPERATOR_TITLES,
   start: titles(
@@ -85,7 +90,7 @@ export const SLEEP_TITLES = {
   ),
   end: titles(
     'sleep end, sleep end time, sleep offset, wake onset, wake time, wake up time, final awakening, wake, woke, ' +
-      'woke up, wake up, awake, end time, end, bedtime end, got up, out bed time, out of bed, to, until, end date',
+      'woke up, wake up, awake, end time, end, bedtime end, got up, out bed time, out of bed, to, until, stop, end date',
   ),
   date: [...titles('night of, in bed date'), ...DATE_TITLES, ...titles('sleep score 7 days, sleep score 4 weeks')],
   endDate: [...END_DATE_TITLES, ...titles('wake date, morning of, out bed date')],
@@ -94,9 +99,15 @@ export const SLEEP_TITLES = {
   asleep: titles(
     'minutes asleep, hours asleep, time asleep, asleep duration, asleep time, total sleep time, tst, ' +
       'total sleep duration, total sleep, actual sleep time, hours slept, minutes slept, sleep minutes, sleep hours, ' +
-      'hours of sleep, asleep, slept, sleep duration, sleep time, duration, hours',
+      'hours of sleep, asleep, slept, net sleep, sleep duration, sleep length, sleep time, sleep, duration, hours',
   ),
-  awake: titles('minutes awake, time awake, awake duration, awake time, waso, wake after sleep onset, awake'),
+  awake: titles(
+    'minutes awake, time awake, awake duration, awake time, total wake time, wake duration, wake minutes, ' +
+      'waso, wake after sleep onset, awake, wake time',
+  ),
   latency: titles('sleep latency, sleep onset latency, latency, sol, minutes to fall asleep, onset'),
-  efficiency: titles('sleep efficiency, efficiency'),
+  efficiency: titles('sleep efficiency, efficiency, se'),
+  light: stageTitles('light, core, shallow'),
+  deep: stageTitles('deep'),
+  rem: stageTitles('rem'),
 };

@@ -1,3 +1,4 @@
+import { inPlainWidth } from '../../models/names.js';
 import type { Place } from './problem-list.js';
 
 export const MAX_ROWS = 1_000_000;
@@ -18,11 +19,11 @@ export interface Sheet {
   readonly openLine?: number;
 }
 
-/** Drops the invisible characters that come with pasted text, and makes every kind of space a plain one. */
+/** Drops the invisible characters that come with pasted text, and makes every kind of space, and wide character, a plain one. */
 export const tidyCell = (text: string): string =>
   /^[!-~]*$/.test(text)
     ? text
-    : text
+    : inPlainWidth(text)
         .normalize()
         .replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g, '')
         .replace(/[^\S\n]+/g, ' ')

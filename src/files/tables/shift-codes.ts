@@ -17,7 +17,7 @@ const ABSENCES = [
   {
     kind: 'leave',
     words:
-      /^((on |annual |parental |maternity |paternity |unpaid |paid |personal )?leave|vacation|pto|(paid )?time off|absent|absence|fmla|bereavement|jury duty|urlaub)$/i,
+      /^((on |annual |parental |maternity |paternity |unpaid |paid |personal )?leave|vacation|pto|(paid )?time off|absent|absence|out of (the )?office|ooo|fmla|bereavement|jury duty|urlaub)$/i,
     duties: [],
   },
 ] as const;

@@ -2,6 +2,7 @@ import ICAL from 'ical.js';
 import { InputError, messageOf } from '../../errors.js';
 import { type Place, quoted } from '../../files/tables/problem-list.js';
 import { tidyCell } from '../../files/tables/sheet.js';
+import { isSamePerson } from '../../models/names.js';
 import type { RosterDraft } from '../roster-draft.js';
 
 /** One value of a property that says when an event happens. */
@@ -52,7 +53,7 @@ function parseComponent(text: string): [name: string, properties: Property[]] {
 
 /** Outlook marks a cancelled or declined meeting in its title only. */
 const CALLED_OFF =
-  /^[[(]?(cancell?ed|declined|abgesagt|abgelehnt|annulée?|cancelad[oa]|geannuleerd)( event)? ?([:\])]|- )|[[(]cancell?ed[\])]$/i;
+  /^[[(]?(cancell?ed|declined|abgesagt|abgelehnt|annulée?|cancelad[oa]|geannuleerd)( event)? ?([:\])]|- )|([[(]cancell?ed[\])]|(:| -) cancell?ed)$/i;
 
 const addressOf = (value: unknown): string => String(value).replace(/^mailto:/i, '');
 
@@ -82,6 +83,13 @@ function parseEvent(text: string, line: number, calendar: ICAL.Component): Calen
   }
   const textOf = (wanted: string): string => tidyCell(String(properties.find(([name]) => name === wanted)?.[3] ?? ''));
   const attendees = attendeesIn(properties);
+  const declined = properties.filter(
+    ([name, { partstat }]) => name === 'attendee' && /^declined$/i.test(`${partstat}`),
+  );
+  const titleParts = textOf('summary').split(/: | - /);
+  if (attendees.length === 0 && declined.some(([, { cn }]) => titleParts.some((part) => isSamePerson(part, `${cn}`)))) {
+    throw new InputError('The event is titled with someone who has declined it. Name whoever works it, or cancel it.');
+  }
   const timing = properties.flatMap(([key, { tzid = '' }, , ...values]) => {
     const name = TIMING.get(key);
     return name ? values.map((value) => ({ name, value, tzid: String(tzid) })) : [];
@@ -90,7 +98,10 @@ function parseEvent(text: string, line: number, calendar: ICAL.Component): Calen
     line,
     uid: textOf('uid'),
     sequence: Number(textOf('sequence')) || 0,
-    isCancelled: textOf('status').toUpperCase() === 'CANCELLED' || CALLED_OFF.test(textOf('summary')),
+    isCancelled:
+      /^cancell?ed$/i.test(textOf('status')) ||
+      /^cancel$/i.test(String(calendar.getFirstPropertyValue('method'))) ||
+      CALLED_OFF.test(textOf('summary')),
     summary: textOf('summary'),
     location: textOf('location'),
     attendees: attendees.length > 0 ? attendees : NOBODY,

@@ -2,6 +2,7 @@ import { holdsCounts } from '../../files/tables/clock-text.js';
 import { SLEEP_TITLES } from '../../files/tables/columns.js';
 import { parseLengthMs, plainNumber } from '../../files/tables/length-text.js';
 import { fileProblem, quoted } from '../../files/tables/problem-list.js';
+import { givesZone } from '../../files/tables/stated-zone.js';
 import type { Table, TableShape } from '../../files/tables/table.js';
 import { MS_PER_HOUR } from '../../models/time.js';
 import { stageNamed } from './stages.js';
@@ -9,11 +10,13 @@ import { stageNamed } from './stages.js';
 export type Column = keyof typeof SLEEP_TITLES;
 
 /** Each may head either a time of day or a length of time. */
-export const EITHER_TITLE = /^(asleep|awake|onset)\b/i;
+export const EITHER_TITLE = /^(asleep|awake|onset|sleep$)\b/i;
 const LONGEST_LIKELY_LENGTH_MS = 16 * MS_PER_HOUR;
 
 function fitAsTime(cells: readonly string[], title: string): number {
-  if (!EITHER_TITLE.test(title)) return cells.length > 0 && holdsCounts(cells) ? 0 : 2;
+  // 240 could be 02:40, but gives way to a column that can only be a time.
+  const mayCount = cells.length > 0 && cells.every((cell) => /^[1-9]\d{0,2}$|^0$/.test(cell));
+  if (!EITHER_TITLE.test(title)) return cells.length > 0 && holdsCounts(cells) ? 0 : mayCount ? 1 : 2;
   if (cells.every((cell) => plainNumber(cell) !== undefined && !/^([01]\d|2[0-3])[.]?[0-5]\d$/.test(cell))) return -1;
   return cells.every((cell) => (parseLengthMs(cell, 1) ?? Infinity) < LONGEST_LIKELY_LENGTH_MS) ? 1 : 2;
 }
@@ -30,25 +33,43 @@ export const SLEEP_SHAPE: TableShape<Column> = {
     start: fitAsTime,
     end: fitAsTime,
     stage: (cells, title) => (cells.some(stageNamed) ? 1 : /stage|phase/i.test(title) ? 0 : -1),
-    asleep: fitAsLength,
-    awake: fitAsLength,
+    // Sleep alone may head a score.
+    asleep: (cells, title) => (/^sleep$/i.test(title) && cells.some(plainNumber) ? -1 : fitAsLength(cells, title)),
+    // Beside a time of getting up, Wake time is a time of day.
+    awake: (cells, title) =>
+      /^wake.?time/i.test(title) && !cells.every((cell) => /^\d{1,3}$/.test(cell) && !/^0\d/.test(cell))
+        ? -1
+        : fitAsLength(cells, title),
     latency: fitAsLength,
+    light: fitAsLength,
+    deep: fitAsLength,
+    rem: fitAsLength,
   },
 };
 
-/** Refuses a column that seems to give the zone or the time asleep, where no other does. */
+const hasFigure = (cell: string): boolean => /\d|\//.test(cell);
+
+/** What shows that a column gives one of these. */
+const SIGNS = {
+  timezone: (cell, title) => givesZone(cell, title) || (/time.?(zone|offset)|\btz\b/i.test(title) && hasFigure(cell)),
+  asleep: (cell, title) =>
+    /(?<!fall.?|fell.?)asleep|slept|total.?sleep|^sleep$|schlafdauer/i.test(title) && hasFigure(cell),
+  stage: (cell) => cell.length > 1 && ['awake', 'in bed'].includes(stageNamed(cell) ?? ''),
+} satisfies Partial<Record<Column, (cell: string, title: string) => boolean>>;
+
+/** Refuses a column that seems to give the zone, the time asleep or the stage, where no other does. */
 export function checkUnreadTitles(table: Table<Column>, file: string): void {
   const header = table.headings.at(-1);
-  const signs = { timezone: /time.?(zone|offset)|\btz\b/i, asleep: /(?<!fall.?|fell.?)asleep|slept|total.?sleep/i };
-  for (const name of ['timezone', 'asleep'] as const) {
-    const title = table.otherColumns
-      .filter((column) => table.rows.some(({ cells }) => /\d|\//.test(cells[column] ?? '')))
-      .map((column) => header?.cells[column] ?? '')
-      .find((each) => signs[name].test(each));
-    if (title === undefined || table.title(name)) continue;
+  const titleOf = (column: number): string => header?.cells[column] ?? '';
+  for (const name of ['timezone', 'asleep', 'stage'] as const) {
+    if (table.title(name)) continue;
+    const column = table.otherColumns.find((at) =>
+      table.rows.some(({ cells }) => SIGNS[name](cells[at] ?? '', titleOf(at))),
+    );
+    if (column === undefined) continue;
     throw fileProblem(
       file,
-      `The column ${quoted(title)} could change when or how long someone slept. Title it ${name}, or in the config name it as sleepLog.columns.${name} or under sleepLog.ignoreColumns.`,
+      `The column ${quoted(titleOf(column))} could change when or how long someone slept. Title it ${name}, or in the config name it as sleepLog.columns.${name} or under sleepLog.ignoreColumns.`,
       header?.line,
     );
   }

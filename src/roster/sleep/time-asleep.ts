@@ -5,6 +5,7 @@ import { quoted } from '../../files/tables/problem-list.js';
 import type { Row } from '../../files/tables/sheet.js';
 import { isBlank, type Table } from '../../files/tables/table.js';
 import type { ZoneClock } from '../../files/tables/zone-clock.js';
+import { sum } from '../../models/statistics.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from '../../models/time.js';
 import { type Column, EITHER_TITLE } from './shape.js';
 
@@ -12,17 +13,21 @@ import { type Column, EITHER_TITLE } from './shape.js';
 const SLACK_MS = MS_PER_HOUR;
 const NEAR_MS = 3 * MS_PER_HOUR;
 /** These may as well mean the whole time in bed. */
-const VAGUE_TITLE = /^(sleep )?(duration|hours|time)\b(?! (asleep|slept|of))/i;
+const VAGUE_TITLE = /^(sleep )?(duration|length|hours|time)\b(?! (asleep|slept|of))/i;
 
 /**
  * Gives the part of a row's time in bed that was slept. When the person lay awake is not known, so the sleep is
  * one piece that ends on waking.
  */
 export function timeAsleepReader(table: Table<Column>): (row: Row, inBed: Interval, clock: ZoneClock) => Interval {
-  const lengthReader = (name: Column, largestUnitMs: number): ((row: Row) => number | undefined) => {
+  const lengthReader = (
+    name: Column,
+    largestUnitMs: number,
+    inOneUnit: readonly Column[] = [name],
+  ): ((row: Row) => number | undefined) => {
     const unitMs = unitMsOf(
       table.title(name),
-      table.rows.map((row) => table.cell(row, name)),
+      table.rows.flatMap((row) => inOneUnit.map((each) => table.cell(row, each))),
       largestUnitMs,
     );
     return (row) => {
@@ -34,6 +39,11 @@ export function timeAsleepReader(table: Table<Column>): (row: Row, inBed: Interv
       );
     };
   };
+  const stages = ['light', 'deep', 'rem'] as const;
+  const stageLengths = stages.map((name) => lengthReader(name, MS_PER_HOUR, stages));
+  /** Light sleep is most of a night, so without it the others say little. A night with no stages shows zeros. */
+  const stagesMs = (row: Row): number | undefined =>
+    table.title('deep') && stageLengths[0]?.(row) ? sum(stageLengths.map((lengthOf) => lengthOf(row) ?? 0)) : undefined;
   const asleepMs = lengthReader('asleep', MS_PER_HOUR);
   const awakeMs = lengthReader('awake', MS_PER_MINUTE);
   const latencyMs = /bed|lights/i.test(table.title('start')) ? lengthReader('latency', MS_PER_MINUTE) : () => undefined;
@@ -55,7 +65,8 @@ export function timeAsleepReader(table: Table<Column>): (row: Row, inBed: Interv
     const inBedMs = endMs - startMs;
     const [statedMs, lostMs] = [asleepMs(row), (awakeMs(row) ?? 0) + (latencyMs(row) ?? 0)];
     const efficiency = plainNumber(table.cell(row, 'efficiency').replace(/ ?%$/, '')) ?? 1;
-    const impliedMs = lostMs > 0 ? inBedMs - lostMs : inBedMs * (efficiency > 1 ? efficiency / 100 : efficiency);
+    const efficientMs = inBedMs * (efficiency > 1 ? efficiency / 100 : efficiency);
+    const impliedMs = lostMs > 0 ? inBedMs - lostMs : efficiency === 1 ? (stagesMs(row) ?? inBedMs) : efficientMs;
     const sleptMs = VAGUE_TITLE.test(table.title('asleep'))
       ? Math.min(statedMs ?? Infinity, impliedMs)
       : (statedMs ?? impliedMs);
