@@ -117,10 +117,12 @@ it('lists for later only those at a shared console who will still be there', asy
   const site = longNamedSite(1, { hour: 1 });
   const night = (operator: string, hours: number) =>
     [-168, 0, 168].map((at) => site.shift(operator, 'desk-1', at - 3, at + hours));
-  site.files['roster.csv'] = ['operator,start,end,console', ...night('stays', 6), ...night('leaves', 1.1)].join('\n');
+  site.files['roster.csv'] = ['operator,start,end,console', ...night('stays', 6), ...night('leaves', 2.2)].join('\n');
   const { page } = await openBoard(site, { levels: { elevated: 5.5, high: 6.1 } });
   const later = listOf(page, 'Later this shift');
   await shows(later, /stays.*high at/);
+  const [{ estimate, others }] = (await (await fetch(new URL('/api/room', page.url()))).json()).tiles;
+  expect([estimate, ...others].find(({ operator }) => operator === 'leaves').minutesToHigh).toBeGreaterThan(0);
   expect(await later.textContent()).not.toContain('leaves');
 });
 

@@ -5,8 +5,8 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { header } from '../../src/messages/console.js';
 import { Feed } from '../../src/web/board/feed.js';
 import { MOST_CONSOLES, Room } from '../../src/web/live/room.js';
-import { comingHigh, triage as triageAt } from '../../src/web/page/board/triage.js';
-import { at, firstNight, openSite, silentLog } from '../support/desk.js';
+import { comingHigh, isAsRostered, triage as triageAt } from '../../src/web/page/board/triage.js';
+import { at, firstNight, openSite, rosterCsv, silentLog } from '../support/desk.js';
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date', 'performance'] }));
 afterEach(() => void vi.useRealTimers());
@@ -218,6 +218,28 @@ describe('who needs attention', () => {
     const { estimate, tile } = await openRoom();
     estimate(1000, changes);
     expect(triage([tile()], false)).toMatchObject({ usual: [], unusual: [], [list]: [{ person: changes }] });
+  });
+
+  it.each([
+    ['22:00', '06:00'],
+    ['18:00', '06:00'],
+    ['19:00', '07:00'],
+  ])('singles nobody out on five ordinary nights from %s to %s', async (start, end) => {
+    const days = ['04', '05', '06', '07', '08', '09'];
+    const nights = days.slice(1).map((day, index) => ['op-17', `${days[index]} ${start}`, `${day} ${end}`, 'desk-1']);
+    const roster = rosterCsv(['op-17', '01 09:00', '01 17:00', 'desk-1'], ...nights, [
+      'op-17',
+      '20 09:00',
+      '20 17:00',
+      'desk-1',
+    ]);
+    const { desk, site } = await openSite({}, { 'roster.csv': roster });
+    const raised = days
+      .slice(1)
+      .flatMap((day) => ['00', '01', '02', '03', '04', '05'].map((hour) => desk.estimate(`${day} ${hour}:50`)))
+      .filter(({ level }) => level !== 'normal');
+    expect(raised.length).toBeGreaterThan(0);
+    expect(raised.filter((estimate) => !isAsRostered(estimate, site.config.levels))).toEqual([]);
   });
 
   it('never passes over a console that is unknown or stale, nor drops one that was high', async () => {

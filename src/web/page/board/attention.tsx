@@ -18,20 +18,21 @@ const MOST_NAMED = 4;
 /** With more alarms than this, each keeps its words for the Alarms view, so that all can be seen. */
 const MOST_ALARMS_IN_FULL = 2;
 
-interface FoldedProps {
+interface FoldedProps<Item> {
+  readonly items: readonly Item[];
   readonly most: number;
   /** What the button says of the rest, where they are all of a kind. */
   readonly label?: string;
-  readonly children: readonly ComponentChildren[];
+  readonly children: (item: Item) => JSX.Element;
 }
 
 /** The first items of a list, and a button that opens the rest. */
-export function Folded({ most, label, children }: FoldedProps): JSX.Element {
+export function Folded<Item>({ items, most, label, children: show }: FoldedProps<Item>): JSX.Element {
   const [isOpen, setOpen] = useState(false);
-  const rest = children.slice(most);
+  const rest = items.slice(most);
   return (
     <>
-      {children.slice(0, most)}
+      {items.slice(0, most).map(show)}
       {rest.length > 0 && (
         <li class="fold">
           <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
@@ -39,7 +40,7 @@ export function Folded({ most, label, children }: FoldedProps): JSX.Element {
           </button>
         </li>
       )}
-      {isOpen && rest}
+      {isOpen && rest.map(show)}
     </>
   );
 }
@@ -134,16 +135,17 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
         <b>{cause}</b>
         <ul>
           <Folded
+            items={tiles}
             most={tiles.length > MOST_NAMED ? 0 : MOST_NAMED}
             label={tiles.length > MOST_NAMED ? counted(tiles.length, 'console') : undefined}
           >
-            {tiles.map(({ console }) => (
+            {({ console }) => (
               <li key={console}>
                 <a href={linkTo({ console })}>
                   <ConsoleName id={console} />
                 </a>
               </li>
-            ))}
+            )}
           </Folded>
         </ul>
       </li>
@@ -157,9 +159,15 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
           Now <span>{[now, counts({ shelved: shelved.length })].filter(Boolean).join(' · ')}</span>
         </h2>
         <ul class={alarms.length > (phone.matches ? 1 : MOST_ALARMS_IN_FULL) ? 'dense' : undefined}>
-          <Folded most={phone.matches ? MOST_ROWS.phone : MOST_ROWS.wide}>{urgent}</Folded>
-          <Folded most={0} label={`${counts(byLevel(usual, ['high', 'elevated']), ' and ')}, as the roster predicts`}>
-            {usual.map(nowRow)}
+          <Folded items={urgent} most={phone.matches ? MOST_ROWS.phone : MOST_ROWS.wide}>
+            {(item) => item}
+          </Folded>
+          <Folded
+            items={usual}
+            most={0}
+            label={`${counts(byLevel(usual, ['high', 'elevated']), ' and ')}, as the roster predicts`}
+          >
+            {nowRow}
           </Folded>
           {urgent.length + usual.length === 0 && (
             <li class="muted">No active alarm, and nobody is estimated above normal.</li>
@@ -171,8 +179,8 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
           Later this shift <span>{later}</span>
         </h2>
         <ul>
-          <Folded most={MOST_LATER}>
-            {notices.map(({ console, alarm, operator, message, response }) => (
+          <Folded items={notices} most={MOST_LATER}>
+            {({ console, alarm, operator, message, response }) => (
               <Row
                 key={`${console}/${alarm}`}
                 route={operator === null ? { console } : { operator }}
@@ -182,9 +190,11 @@ export function Attention({ room }: { room: LiveRoom }): JSX.Element {
               >
                 {message} {response}
               </Row>
-            ))}
+            )}
           </Folded>
-          <Folded most={MOST_LATER}>{highLater.map(laterRow)}</Folded>
+          <Folded items={highLater} most={MOST_LATER}>
+            {laterRow}
+          </Folded>
           <GapsToday room={room} />
           {!later && (
             <li class="muted">

@@ -76,12 +76,12 @@ export function Overview({ room }: { room: LiveRoom }): JSX.Element {
             </li>
             {people.length > 0 && <li class="muted">Not at a console:</li>}
             {people.length + tiles.length === 0 && <li class="muted">No console or person is called that.</li>}
-            <Folded most={MOST_PEOPLE_FOUND}>
-              {people.map((id) => (
+            <Folded items={people} most={MOST_PEOPLE_FOUND}>
+              {(id) => (
                 <li key={id}>
                   <OperatorLink operator={id} />
                 </li>
-              ))}
+              )}
             </Folded>
           </ul>
         )}
