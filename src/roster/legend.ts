@@ -1,11 +1,12 @@
 import { OPERATOR_TITLES } from '../files/tables/columns.js';
-import { hasYear, parseWrittenDate } from '../files/tables/date-text.js';
+import { hasYear, parseWrittenDate, weekdayNamed } from '../files/tables/date-text.js';
 import { titleKey } from '../files/tables/match-columns.js';
 import { type ProblemList, quoted } from '../files/tables/problem-list.js';
 import { filledCells, type Row, type Sheet } from '../files/tables/sheet.js';
 import { absenceOf, type Duties, parseDuties } from '../files/tables/shift-codes.js';
 import type { NightsFiledUnder } from '../files/tables/shift-hours.js';
-import { monthHeadingIn } from './grid/day-headings.js';
+import { MAX_TITLE_ROWS } from '../files/tables/table.js';
+import { dayHeadingsIn, monthHeadingIn } from './grid/day-headings.js';
 
 export interface Legend {
   /** By code in lower case. */
@@ -54,6 +55,24 @@ const mayBeLegend = (cells: readonly string[]): boolean =>
   cells.length <= MAX_ENTRY_CELLS &&
   cells.every((cell) => cell.length <= MAX_ENTRY_CHARACTERS && !hasYear(parseWrittenDate(cell)));
 
+/** In a grid, only what stands under a day. A name under Relief is no code, and its row no legend. */
+function usedCodes(sheets: readonly Sheet[]): Set<string> {
+  const used = new Set<string>();
+  for (const { rows } of sheets) {
+    let dayColumns: number[] | undefined;
+    for (const [at, row] of rows.entries()) {
+      const cells = dayColumns?.map((column) => row.cells[column] ?? '') ?? filledCells(row).slice(1);
+      for (const cell of cells) if (cell) used.add(cell.toLowerCase());
+      if (!dayColumns && at >= MAX_TITLE_ROWS) continue;
+      const weekdays = row.cells.flatMap((cell, column) => (weekdayNamed(cell) === undefined ? [] : column));
+      const days =
+        dayHeadingsIn(row, () => false)?.map(({ column }) => column) ?? (weekdays.length > 4 ? weekdays : []);
+      if (days.length > 0) dayColumns = [...new Set([...(dayColumns ?? []), ...days])];
+    }
+  }
+  return used;
+}
+
 /**
  * Takes the definitions of shift codes out of the sheets, wherever they stand. A table of codes looks much like a
  * grid's rows, so it must begin with a heading, a sheet named so, or a code that the roster uses.
@@ -61,10 +80,7 @@ const mayBeLegend = (cells: readonly string[]): boolean =>
 export function takeLegend(sheets: readonly Sheet[], problems: ProblemList): Legend {
   const codes = new Map<string, Duties>();
   let nightsFiledUnder: NightsFiledUnder | undefined;
-  const used = new Set<string>();
-  for (const { rows } of sheets) {
-    for (const row of rows) for (const cell of filledCells(row).slice(1)) used.add(cell.toLowerCase());
-  }
+  const used = usedCodes(sheets);
 
   const define = (row: Row, [code, duties]: Entry): void => {
     const earlier = codes.get(code.toLowerCase());

@@ -7,7 +7,7 @@ const VACANCY = /^(open( shift)?|vacant|vacancy|unassigned|unfilled|uncovered|tb
 const KIND_OF_SHIFT = /^((day|night|early|late|morning|afternoon|evening|swing|mid) shift|nights?|days|overtime|ot)$/i;
 /** Beside a name, it would make one more person, who works a shift that nobody does. */
 const REMARK =
-  /(?<![\p{L}\d_.-])(cancell?ed|declined|sick|on leave|vacation|pto|ooo|out of office|absent|cover(ing|ed|s)? (for|by)|swap(ped)?|traded)(?![\p{L}\d_.-])|\((leave|off)\)/iu;
+  /(?<![\p{L}\d_.-])(cancell?ed|declined|sick|on leave|vacation|pto|ooo|out of office|absent|cover(ing|ed|s)? (for|by)|swap(ped)?|traded)(?![\p{L}\d_.-])|\((leave|off)\)|\d:\d\d|[>→]/iu;
 const BETWEEN_NAMES = / ?[&+/,;] ?| and /i;
 
 /** What a planner writes in place of a name until a shift is filled. */

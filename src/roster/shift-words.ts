@@ -1,5 +1,5 @@
 const ENGLISH =
-  /^(((on )?(days?|nights?|early|late|morning|afternoon|evening|swing|mid|graveyard|overtime|training|duty|work|call))( shift| duty)?|shift|[dn])$/i;
+  /^(((on )?(days?|nights?|early|late|morning|afternoon|evening|swing|mid|graveyard|overtime|training|duty|work|call))( shift| duty| turn)?|long (day|night)|shift|[dn])$/i;
 const OTHER_LANGUAGES =
   /^(\p{L}*[ -]?(dienst|schicht|vakt|vagt)|früh|spät|nacht|(turno|poste|service|quart|garde) .+|matin|après-midi|soir|nuit|mañana|tarde|noche)$/iu;
 

@@ -51,8 +51,46 @@ describe('a list', () => {
     expect(shiftsOf(roster)).toEqual(WORKED);
   });
 
-  it.each(['Ann (sick)', 'CANCELLED op-17', 'op-17 covering for op-2'])('refuses "%s" as a person', async (id) => {
-    expect(await refusal(read(lines('operator,start,end', `${id},${DAY}`)))).toContain('a name with a remark');
+  it.each(['Ann (sick)', 'Ann (till 22:00)', 'CANCELLED op-17', 'op-17 covering for op-2'])(
+    'refuses "%s" as a person',
+    async (id) => {
+      expect(await refusal(read(lines('operator,start,end', `${id},${DAY}`)))).toContain('a name with a remark');
+    },
+  );
+});
+
+describe('a grid', () => {
+  const DAYS = '2027-01-04,2027-01-05,2027-01-06,2027-01-07';
+  const grid = (title: string, cell: string, code = 'D', above = '', days = DAYS) =>
+    read(
+      lines(
+        above,
+        `Operator,${days},${title}`,
+        `ann,${code},${days.split(',').slice(1).fill('-')},${cell}`,
+        'bo,N,-,-,-',
+      ),
+      {
+        codes: { D: '06:00-18:00', N: '18:00-06:00' },
+      },
+    );
+
+  it.each([
+    ['', DAYS],
+    ['Week commencing 4 January 2027', 'Mon,Tue,Wed,Thu,Fri,Sat,Sun'],
+  ])("keeps the row of someone whom another's row names: %s %s", async (above, days) => {
+    const roster = await grid('Mentor', 'bo', 'D', above, days);
+    expect(shiftsOf(roster)).toEqual(['ann 2027-01-04 06:00 12h', 'bo 2027-01-04 18:00 12h']);
+  });
+
+  it.each([
+    ['Zone', 'UTC'],
+    ['OT hours', '4'],
+  ])('with %s of %s is refused', async (title, cell) => {
+    expect(await refusal(grid(title, cell))).toContain(`cannot use the column "${title}"`);
+  });
+
+  it.each(['D (covered by bo)', 'D (declined)', 'D (no show)'])('does not take %s for D', async (code) => {
+    expect(await refusal(grid('Notes', '', code))).toContain('is not a known shift code');
   });
 });
 
@@ -69,6 +107,22 @@ describe('a calendar', () => {
     calendar(event('07', 'SUMMARY:op-17 out of office')),
   ])('has no duty in %j', async (other) => {
     expect(shiftsOf(await beside(other))).toEqual(WORKED);
+  });
+
+  it.each([
+    ['', 'Early Turn', 'whom the event'],
+    ['X-WR-CALNAME:Ann Reed\n', 'D1', 'a person or a kind of shift'],
+  ])('%s makes no person of %s', async (name, title, cause) => {
+    const file = saved(calendar(name, event('05', `SUMMARY:${title}`)), 'roster.ics');
+    expect(await refusal(readFile(file))).toContain(cause);
+  });
+
+  it("asks what a longer title with a word for leave means, in one person's calendar", async () => {
+    const file = saved(calendar(event('05', 'SUMMARY:Work'), event('07', 'SUMMARY:Vacation in Spain')), 'roster.ics');
+    const calendarOperator = 'op-17';
+    expect(await refusal(readFile(file, { calendarOperator }))).toContain('may be an absence or a duty');
+    const roster = await readFile(file, { calendarOperator, codes: { 'Vacation in Spain': 'leave' } });
+    expect([shiftsOf(roster), roster.absences.length]).toEqual([WORKED, 1]);
   });
 
   it('does not give a shift, by its title, to someone who declined it', async () => {

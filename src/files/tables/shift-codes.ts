@@ -31,9 +31,9 @@ export const absenceNamed = (text: string): AbsenceKind | undefined =>
   ABSENCES.find(({ words }) => words.test(text))?.kind;
 
 const MAX_NOTED_CHARACTERS = 500;
-/** A figure, or a word for more or fewer hours. */
+/** A figure, or a word for more or fewer hours or for none. */
 const OTHER_HOURS =
-  /(?<![\p{L}\d]|\p{L}-)\d|\+|\b(ot|overtime|double|extra|extend\w*|late|early|stay\w*|held|hold\w*|half|cancel\w*)\b/iu;
+  /(?<![\p{L}\d]|\p{L}-)\d|\+|\b(ot|overtime|double|extra|extend\w*|late|early|stay\w*|held|hold\w*|half|cancel\w*|declined|no.show|(covered|worked) by|(swapped|traded) to)\b/iu;
 
 /** Reads hours, several of them, or a word for a day off. */
 export function parseDuties(text: string): Duties | undefined {

@@ -5,7 +5,7 @@ import { fileProblem, type ProblemList, quoted } from './problem-list.js';
 import { readBytes } from './read-file.js';
 import { CUT_OFF, endsInShortRow, filledCells, type Row, type Sheet } from './sheet.js';
 
-const MAX_TITLE_ROWS = 100;
+export const MAX_TITLE_ROWS = 100;
 const SAMPLE_ROWS = 1000;
 const TOTAL = /^(sub|grand )?totals?\b/i;
 

@@ -1,6 +1,6 @@
 import { quoted } from '../../files/tables/problem-list.js';
 import { tidyCell } from '../../files/tables/sheet.js';
-import type { Duties } from '../../files/tables/shift-codes.js';
+import { absenceNamed, type Duties } from '../../files/tables/shift-codes.js';
 import type { RosterDraft } from '../roster-draft.js';
 import { type EventTime, eventTimes } from './event-times.js';
 import { type CalendarEvent, timingOf } from './events.js';
@@ -52,7 +52,7 @@ function checkTitlesArePeople(entries: readonly Entry[], draft: RosterDraft): vo
   const [first] = entries;
   const name = first ? nameOf(first.event) : '';
   const mayBeShift = (title: string): boolean =>
-    /^\p{L}+$/u.test(title) && !name.includes(title) && !draft.names.isListed(title);
+    /^\p{L}(\p{L}*|\d)$/u.test(title) && !name.includes(title) && !draft.names.isListed(title);
   const namesNobody = ({ event }: Entry): boolean => event.attendees.length === 0 && mayBeShift(event.summary);
   if (!first || !PERSON.test(name) || GROUP.test(name) || !entries.every(namesNobody)) return;
   draft.problems.add(
@@ -89,6 +89,12 @@ export function entriesOf(
     const named = (): readonly string[] => (attendees.length > 0 ? attendees : [operatorIn(summary, text)]);
     const operators = owner ? [owner] : draft.problems.attempt(event, named);
     if (operators === undefined) return [];
+    if (owner && !summary.duties && summary.names.some((part) => part.split(' ').some(absenceNamed))) {
+      draft.problems.add(
+        event,
+        `${quoted(text)} may be an absence or a duty. Title it leave, sick or shift, or define the whole title under roster.codes in the config.`,
+      );
+    }
     const gone = isException(event) ? undefined : replaced.get(event.uid);
     return { event, operators, console: event.location || location, duties: summary.duties, replaced: gone };
   });

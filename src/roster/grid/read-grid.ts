@@ -13,12 +13,13 @@ import { quoted } from '../../files/tables/problem-list.js';
 import { CUT_OFF, endsInShortRow, filledCells, type Row, type Sheet } from '../../files/tables/sheet.js';
 import { absenceOf, type ShiftCodes } from '../../files/tables/shift-codes.js';
 import { hoursOn } from '../../files/tables/shift-hours.js';
-import { zoneInNotices } from '../../files/tables/stated-zone.js';
+import { givesZone, zoneInNotices } from '../../files/tables/stated-zone.js';
 import { describeUses, NO_ROWS } from '../../files/tables/table.js';
 import { formatDay, type ZoneClock } from '../../files/tables/zone-clock.js';
 import { PersonColumns } from '../person-columns.js';
 import type { RosterDraft } from '../roster-draft.js';
 import { operatorOf } from '../row-interval.js';
+import { saysYes } from '../unread-columns.js';
 import { columnName, type DayHeading, dayHeadingsIn, monthHeadingIn, resolveDays } from './day-headings.js';
 import type { PlannedBlock } from './gaps.js';
 import { withPairedRows } from './paired-rows.js';
@@ -162,11 +163,12 @@ function readBlock(
   draft.onRead(
     `${header.sheet ? `sheet ${quoted(header.sheet)}: ` : ''}a grid of ${days.length} days from ${formatDay(days[0] ?? 0)}, with ${uses.join(', ')}; ignored ${others.map(quoted).join(', ') || 'nothing'}`,
   );
-  const { timezone, status, coveredBy } = ROSTER_TITLES;
-  for (const at of Object.values(matchColumns(others, { timezone, status, coveredBy }))) {
-    const title = others[at] ?? '';
-    if (ignored?.includes(titleKey(title)) || !block.rows.some(({ cells }) => cells[header.cells.indexOf(title)]))
-      continue;
+  const { timezone, status, coveredBy, overtime } = ROSTER_TITLES;
+  const unusable = Object.values(matchColumns(others, { timezone, status, coveredBy, overtime }));
+  for (const [at, title] of others.entries()) {
+    const changesDuty = (cell = ''): boolean => (unusable.includes(at) ? saysYes(cell) : givesZone(cell, title));
+    const column = header.cells.indexOf(title);
+    if (ignored?.includes(titleKey(title)) || !block.rows.some(({ cells }) => changesDuty(cells[column]))) continue;
     draft.problems.add(
       header,
       `A grid cannot use the column ${quoted(title)}. Put what it says in the days' cells, or list it under roster.ignoreColumns in the config.`,
