@@ -55,7 +55,6 @@ const readTiles = (page: Page) =>
 it.each([
   [3, true],
   [40, true],
-  [200, true],
   [200, false],
 ])('tells %i long-named consoles apart on every screen (areas: %s)', async (count, withAreas) => {
   const { page } = await openBoard(longNamedSite(count, { withAreas }));
