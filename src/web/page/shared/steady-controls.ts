@@ -18,6 +18,8 @@ interface Place {
 export function steadyControls(): void {
   let places = new Map<HTMLElement, Place>();
   const vacated = new Set<Place>();
+  /** A press that has begun on a control was meant for it, wherever it then moves. */
+  let pressed: Element | null = null;
 
   const leave = (left: readonly Place[]): void => {
     if (left.length === 0) return;
@@ -31,8 +33,10 @@ export function steadyControls(): void {
   const hold = (): void => {
     const left = [...vacated];
     for (const place of places.values()) {
-      const taken = left.filter((old) => isTakenBy(old, place));
       const { control } = place;
+      const taken = left.filter(
+        (old) => isTakenBy(old, place) && (old.control === control || !control.contains(pressed)),
+      );
       if (taken.length === 0) delete control.dataset.held;
       else control.dataset.held = taken.some((old) => old.control === control) ? 'renamed' : 'moved';
     }
@@ -58,12 +62,18 @@ export function steadyControls(): void {
   addEventListener(
     'mousedown',
     (event) => {
+      pressed = event.target as Element;
       const isUnder = ({ left, right, top, bottom }: DOMRect): boolean =>
         event.x >= left && event.x <= right && event.y >= top && event.y <= bottom;
       if ([...places.values()].some(({ control, box }) => control.dataset.held && isUnder(box))) event.preventDefault();
     },
     { capture: true },
   );
+  for (const type of ['mouseup', 'dragstart', 'contextmenu']) {
+    addEventListener(type, () => {
+      pressed = null;
+    });
+  }
   addEventListener(
     'click',
     (event) => {
