@@ -24,7 +24,7 @@ site:
 
 # Without a roster, estimates rest on time of day and observed duty, and are never "normal".
 roster:
-  file: rosters/list.csv
+  file: rosters/dupont.yaml # a rotation without end; a CSV, XLSX or ICS file does as well
 
 # Reported sleep overrides predicted sleep. There is none by default.
 # sleepLog:

@@ -1,6 +1,6 @@
 # Four crews on the DuPont rotation, without end. docs/rosters.md explains each key.
 pattern: dupont
-start: 2027-01-04
+start: 2025-01-06
 codes:
   D: 06:00-18:00
   N: 18:00-06:00

@@ -122,9 +122,10 @@ consoles:
     expect(warnings.map(({ message }) => message)).toContainEqual(expect.stringMatching(warning));
   });
 
-  it('ships an example that passes, also with its commented keys switched on', async () => {
+  it('ships an example that passes on any date, also with its commented keys switched on', async () => {
     const example = join(REPOSITORY, 'config/midwatch.yaml');
-    expect((await checkSetup(example, at('05 00:00'))).problems).toEqual([]);
+    for (const date of ['2026-06-01', '2027-03-14', '2036-11-02'])
+      expect(await checkSetup(example, Date.parse(date))).toMatchObject({ problems: [], warnings: [] });
     const switchedOn = readFileSync(example, 'utf8').replace(/^( *)# ( *(- )?[a-z]\w*:( |$))/gm, '$1$2');
     expect((await loadConfig(saved(switchedOn))).consoles.length).toBeGreaterThan(2);
   });

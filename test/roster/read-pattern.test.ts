@@ -25,7 +25,7 @@ describe('a pattern', () => {
       .map((shift) => shift.slice(14, 19));
     expect(own.slice(0, 12).join()).toBe('04 18,05 18,06 18,07 18,13 06,15 18,16 18,17 18,21 06,22 06,23 06,24 06');
     expect(shiftsOf(roster)).toContain('op-18 2027-01-09 08:00 4h');
-    expect([local(roster.coverage.startMs), roster.coverage.endMs]).toEqual(['2027-01-04 00:00', Infinity]);
+    expect([local(roster.coverage.startMs), roster.coverage.endMs]).toEqual(['2025-01-06 00:00', Infinity]);
   });
 
   it('keeps its phase in a span years later, and takes in the night that runs into the span', async () => {
