@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { BehaviorSubject, distinctUntilChanged, type Observable } from 'rxjs';
 import { messageOf } from '../errors.js';
+import { packagePath } from '../files/package-path.js';
 import { backOffMs } from '../models/back-off.js';
 import { DEFAULT_MODEL, isPublished, type Model } from './catalogue.js';
 import { describeModel } from './describe.js';
@@ -31,7 +31,7 @@ interface Job {
 }
 
 // By way of dist/, so that it is also found when this file runs from source.
-const CHILD_PATH = fileURLToPath(new URL('../../dist/inference/child.js', import.meta.url));
+const CHILD_PATH = packagePath('dist/inference/child.js');
 
 /** Hundreds of times the usual, because a busy machine is not a hang. */
 const ANSWER_LIMIT_MS = { load: 180_000, embed: 30_000 } as const;

@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
+import { packagePath } from '../files/package-path.js';
 import { dot } from '../models/vectors.js';
 import { WINDOW_SAMPLES } from '../models/voice/window.js';
 import { type GraphShape, loadGraph } from './graph-runner.js';
 
 /** Written by scripts/write-probe-windows.mjs. By way of dist/, so that it is also found when this file runs from source. */
-export const PROBE_WINDOWS_FILE = new URL('../../dist/inference/probe-windows.f32', import.meta.url);
+export const PROBE_WINDOWS_FILE = packagePath('dist/inference/probe-windows.f32');
 const LOWEST_COSINE = 0.99;
 const LOWEST_CORRELATION = 0.98;
 

@@ -2,7 +2,7 @@ import type { Config } from '../config/schema.js';
 import { csvText } from '../files/text.js';
 import { SCREEN_METRICS, TAGS } from '../messages/tags.js';
 import { consoleTopic } from '../messages/topics.js';
-import { commandMetrics } from './sparkplug/commands.js';
+import { commandMetrics } from './sparkplug/command-metrics.js';
 import { nodeName } from './sparkplug/topics.js';
 
 const COLUMNS = [

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import type { Hono } from 'hono';
+import { packagePath } from '../files/package-path.js';
 import { html } from '../reports/html.js';
 
-const FOLDER = new URL('../../dist/web/assets/', import.meta.url);
 const PAGES = [
   { name: 'board', path: '/', title: 'Midwatch board' },
   { name: 'operator', path: '/operator', title: 'Midwatch check-in' },
@@ -26,7 +26,7 @@ const shell = (name: string, title: string): string =>
 /** The pages hold no data, so they need no sign-in. */
 export async function mountAssets(app: Hono): Promise<void> {
   const serve = async (file: string, type: string): Promise<void> => {
-    const text = await readFile(new URL(file, FOLDER), 'utf8');
+    const text = await readFile(packagePath(`dist/web/assets/${file}`), 'utf8');
     app.get(`/assets/${file}`, (c) => c.body(text, 200, { 'content-type': `${type}; charset=utf-8` }));
   };
   await serve('icon.svg', 'image/svg+xml');

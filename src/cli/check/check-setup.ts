@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import { openAudioFile } from '../../audio/audio-file.js';
 import type { SoundSections } from '../../config/cross-checks.js';
 import { namesIn, operatorsIn } from '../../config/known-ids.js';
 import { readConfig } from '../../config/load-config.js';
@@ -91,7 +90,10 @@ export async function checkSetup(
   for (const [index, step] of sound.notify?.entries() ?? [])
     await attempt(['notify', index], async () => destinationsOf(step)[0]?.open());
   for (const [index, { audio }] of consoles.entries()) {
-    if (audio?.type === 'file') await attempt(['consoles', index, 'audio'], () => openAudioFile(audio.path, audio));
+    if (audio?.type === 'file')
+      await attempt(['consoles', index, 'audio'], async () =>
+        (await import('../../audio/audio-file.js')).openAudioFile(audio.path, audio),
+      );
     if (audio?.type === 'url') await attempt(['consoles', index, 'audio'], () => readCredentials(audio));
   }
   problems.push(...(await checkSdpFiles(consoles, onRead)).map((finding) => yaml.locate(finding)));

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
 import { openAudioFile } from '../../audio/audio-file.js';
 import type { AudioChunk } from '../../audio/events.js';
 import { MS_PER_SAMPLE, type Recording } from '../../audio/recording.js';
+import { packagePath } from '../../files/package-path.js';
 import { MS_PER_HOUR, MS_PER_SECOND } from '../../models/time.js';
 import { SAMPLE_RATE_HZ } from '../../models/voice/window.js';
 
@@ -16,7 +16,7 @@ interface Call {
   readonly toSeconds: number;
 }
 
-export const demoFile = (name: string): string => fileURLToPath(new URL(`../../../demo/${name}`, import.meta.url));
+export const demoFile = (name: string): string => packagePath(`demo/${name}`);
 
 /** The synthetic calls, each placed at its time in a shift that begins at `startMs`. */
 export function nightShift(console: string, startMs: number): Recording {

@@ -13,9 +13,10 @@ import { type Erasure, logErasure, requestErasure } from '../../store/records/er
 import { gatherRows } from '../../store/records/gather-rows.js';
 import { warn } from '../planning/output.js';
 import { withSite } from '../report/site-queries.js';
+import { exchangeWithBroker, silentLog } from './broker-records.js';
 import { knownId } from './known-id.js';
 import { prompt } from './prompt.js';
-import { exchangeWithBroker, gatheredRecords, recordsIn, silentLog, statesOf, withCopies } from './saved-state.js';
+import { gatheredRecords, recordsIn, statesOf, withCopies } from './saved-state.js';
 
 const AGENT_ANSWERS_WITHIN_MS = MS_PER_MINUTE;
 const BEYOND_REACH = `Beyond the reach of this command:

@@ -4,8 +4,9 @@ import { printable } from '../../files/text.js';
 import { openAccounts } from '../../store/accounts/accounts.js';
 import { exportJson } from '../../store/records/export.js';
 import { warn, writeOut } from '../planning/output.js';
+import { exchangeWithBroker } from './broker-records.js';
 import { knownId } from './known-id.js';
-import { exchangeWithBroker, gatheredRecords, withCopies } from './saved-state.js';
+import { gatheredRecords, withCopies } from './saved-state.js';
 
 export async function exportPerson(options: { config: string; operator: string }): Promise<void> {
   const config = await loadBoardConfig(options.config);

@@ -2,14 +2,15 @@ import { parseCsv } from './csv.js';
 import { fileProblem, quoted } from './problem-list.js';
 import { decodeText } from './read-file.js';
 import type { Sheet } from './sheet.js';
-import { parseXlsx } from './xlsx.js';
 
 const ZIP_SIGNATURE = 'PK\x03\x04';
 
 /** The sheets of a CSV or XLSX file that hold anything. The content decides which it is, not the file's name. */
-export function parseSheets(file: string, bytes: Buffer, sheetName?: string): Sheet[] {
+export async function parseSheets(file: string, bytes: Buffer, sheetName?: string): Promise<Sheet[]> {
   const isWorkbook = bytes.toString('latin1', 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE;
-  const sheets = isWorkbook ? parseXlsx(file, bytes, sheetName) : [parseCsv(file, tableText(file, bytes))];
+  const sheets = isWorkbook
+    ? (await import('./xlsx.js')).parseXlsx(file, bytes, sheetName)
+    : [parseCsv(file, tableText(file, bytes))];
   const filled = sheets.filter(({ rows }) => rows.length > 0);
   if (filled.length === 0) throw fileProblem(file, 'The file is empty. If it was being saved, save it again.');
   return filled;

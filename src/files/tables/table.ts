@@ -195,7 +195,7 @@ export async function readTable<Name extends string>(
   shape: TableShape<Name>,
   problems: ProblemList,
 ): Promise<Table<Name>> {
-  const sheets = chooseSheets(file, parseSheets(file, await readBytes(file), sheet), sheet);
+  const sheets = chooseSheets(file, await parseSheets(file, await readBytes(file), sheet), sheet);
   const [table, another] = sheets.flatMap((each) => findTable(each, shape, problems) ?? []);
   if (table === undefined) {
     const { row, message } = missingHeader(sheets, shape);

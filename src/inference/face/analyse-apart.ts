@@ -1,9 +1,9 @@
 import { fork } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { packagePath } from '../../files/package-path.js';
 import type { Analysis, Recording } from './analyse-recording.js';
 
 // By way of dist/, so that it is also found when this file runs from source.
-const CHILD_PATH = fileURLToPath(new URL('../../../dist/inference/face/child.js', import.meta.url));
+const CHILD_PATH = packagePath('dist/inference/face/child.js');
 /** Long enough for a large image model on a busy machine. */
 const ANSWER_LIMIT_MS = 150_000;
 

@@ -3,7 +3,7 @@ import { TAGS, type Tag } from '../../messages/tags.js';
 import type { Action } from '../../models/actions.js';
 import type { CurrentValues } from '../current-values.js';
 import type { Metric, Value } from './codec.js';
-import { AT_REST, commandMetrics } from './commands.js';
+import { AT_REST, commandMetrics } from './command-metrics.js';
 
 export const GOOD = { Quality: 192 };
 const BAD = { Quality: 0 };

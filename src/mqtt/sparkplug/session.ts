@@ -4,7 +4,7 @@ import type { Connection } from '../connection.js';
 import { Courier, type Receipt } from '../courier.js';
 import type { PublisherOptions } from '../publisher.js';
 import { encodePayload, type Metric } from './codec.js';
-import { REBIRTH } from './commands.js';
+import { REBIRTH } from './command-metrics.js';
 import { Device, GOOD } from './device.js';
 import { type MessageType, nodeName, sparkplugTopic } from './topics.js';
 

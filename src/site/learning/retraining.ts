@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { exhaustMap, timer } from 'rxjs';
 import { messageOf } from '../../errors.js';
+import { packagePath } from '../../files/package-path.js';
 import type { Logger } from '../../log.js';
 import type { FaultList } from '../../messages/faults.js';
 import { LEARNED_OUTPUTS, type Reviews } from '../../models/learning/outputs.js';
@@ -13,7 +13,7 @@ import { statusOf } from './status.js';
 import type { TrainingRequest } from './trainer.js';
 
 // By way of dist/, so that it is also found when this file runs from source.
-const TRAINER_PATH = fileURLToPath(new URL('../../../dist/site/learning/trainer.js', import.meta.url));
+const TRAINER_PATH = packagePath('dist/site/learning/trainer.js');
 /** By then the roster is read, and the other agents have sent their check-ins. */
 const FIRST_LOOK_MS = 2 * MS_PER_MINUTE;
 const LOOK_EVERY_MS = MS_PER_HOUR;
