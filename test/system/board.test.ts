@@ -69,7 +69,8 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
     ),
     'sleep.csv': `operator,start,end\n${AWKWARD_NAME},${time(-9)},${time(-7)}`,
   };
-  const shared = { site, mqtt, commands, roster: { file: 'roster.csv' }, hours: { rules: 'us-pipeline' } };
+  const operators = [{ id: AWKWARD_NAME }];
+  const shared = { site, mqtt, commands, operators, roster: { file: 'roster.csv' }, hours: { rules: 'us-pipeline' } };
   startAgent(scratchFolder(files), { ...shared, consoles: [{ id: 'desk-1' }, { id: 'desk-3' }] });
   await tileIs(page, 'desk-1', 'normal');
   await tileIs(page, 'desk-3', 'unstaffed');

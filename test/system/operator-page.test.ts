@@ -34,7 +34,7 @@ async function startRoom() {
     web: { port },
     roster: { file: 'roster.csv' },
     commands: { allow: ['sign-in', 'sign-out'] },
-    operators: [{ id: 'op-17', voice: true }],
+    operators: [{ id: 'op-17', voice: true }, { id: COLLEAGUE }],
     consoles: [{ id: 'desk-1' }, { id: 'desk-2' }],
   });
   await until(() => wire.on('desk-2/estimate').length > 0);
