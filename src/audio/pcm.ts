@@ -1,12 +1,13 @@
 import { ALAW_VALUES, MULAW_VALUES } from './g711.js';
+import { passingSamples } from './samples.js';
 
-interface SampleCodec {
-  readonly bytes: number;
-  readonly read: (view: DataView, at: number) => number;
-}
+/** One of a single byte is a table. */
+type SampleCodec =
+  | { readonly bytes: 1; readonly values: Float32Array }
+  | { readonly bytes: number; readonly read: (view: DataView, at: number) => number };
 
 const CODECS = {
-  u8: { bytes: 1, read: (view, at) => (view.getUint8(at) - 128) / 2 ** 7 },
+  u8: { bytes: 1, values: Float32Array.from({ length: 256 }, (_, byte) => (byte - 128) / 2 ** 7) },
   s16le: { bytes: 2, read: (view, at) => view.getInt16(at, true) / 2 ** 15 },
   s16be: { bytes: 2, read: (view, at) => view.getInt16(at) / 2 ** 15 },
   s24le: { bytes: 3, read: (view, at) => ((view.getInt16(at + 1, true) << 8) | view.getUint8(at)) / 2 ** 23 },
@@ -17,8 +18,8 @@ const CODECS = {
   f32be: { bytes: 4, read: (view, at) => view.getFloat32(at) },
   f64le: { bytes: 8, read: (view, at) => view.getFloat64(at, true) },
   f64be: { bytes: 8, read: (view, at) => view.getFloat64(at) },
-  mulaw: { bytes: 1, read: (view, at) => MULAW_VALUES[view.getUint8(at)]! },
-  alaw: { bytes: 1, read: (view, at) => ALAW_VALUES[view.getUint8(at)]! },
+  mulaw: { bytes: 1, values: MULAW_VALUES },
+  alaw: { bytes: 1, values: ALAW_VALUES },
 } satisfies Record<string, SampleCodec>;
 
 export type PcmEncoding = keyof typeof CODECS;
@@ -34,16 +35,28 @@ export interface PcmLayout {
   readonly channel: number;
 }
 
-/** Reads one channel of interleaved samples. Bytes may arrive cut anywhere: a part frame waits for the next call. */
-export function createPcmDecoder({ encoding, channels, channel }: PcmLayout): (bytes: Uint8Array) => Float32Array {
-  const { bytes: width, read } = CODECS[encoding];
-  const frameBytes = width * channels;
+/** One channel of interleaved samples. A part frame at the end is left out. */
+export function decodePcm(bytes: Uint8Array, { encoding, channels, channel }: PcmLayout): Float32Array {
+  const codec: SampleCodec = CODECS[encoding];
+  const samples = passingSamples(Math.floor(bytes.length / (codec.bytes * channels)));
+  if ('values' in codec) {
+    const { values } = codec;
+    for (let i = 0; i < samples.length; i++) samples[i] = values[bytes[i * channels + channel]!]!;
+  } else {
+    const { bytes: width, read } = codec;
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let i = 0; i < samples.length; i++) samples[i] = read(view, (i * channels + channel) * width);
+  }
+  return samples;
+}
+
+/** For bytes that may arrive cut anywhere: a part frame waits for the next call. */
+export function createPcmDecoder(layout: PcmLayout): (bytes: Uint8Array) => Float32Array {
+  const frameBytes = sampleBytes(layout.encoding) * layout.channels;
   let partFrame: Uint8Array = new Uint8Array(0);
   return (arrived) => {
     const bytes = partFrame.length > 0 ? Buffer.concat([partFrame, arrived]) : arrived;
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const samples = new Float32Array(Math.floor(bytes.length / frameBytes));
-    for (let i = 0; i < samples.length; i++) samples[i] = read(view, i * frameBytes + channel * width);
+    const samples = decodePcm(bytes, layout);
     partFrame = new Uint8Array(bytes.subarray(samples.length * frameBytes));
     return samples;
   };

@@ -1,5 +1,6 @@
-import { within } from '../models/clamp.js';
 import { SAMPLE_RATE_HZ } from '../models/voice/window.js';
+import { RateDoubler } from './rate-doubler.js';
+import { joinSamples, passingSamples, usableSample } from './samples.js';
 
 export const MIN_INPUT_RATE_HZ = 4000;
 export const MAX_INPUT_RATE_HZ = 384_000;
@@ -57,19 +58,12 @@ function designFilter(inputRateHz: number): Filter {
   return { taps, phases, weights };
 }
 
-const SPARE_SAMPLES = new Float32Array(3);
-
 const filtersByRate = new Map<number, Filter>();
 
 /** `head`, then `samples` made finite and held within -1 to 1. */
 function appendCleaned(head: Float32Array, samples: Float32Array): Float32Array {
-  const joined = new Float32Array(head.length + samples.length);
-  joined.set(head);
-  joined.set(samples, head.length);
-  for (let i = head.length; i < joined.length; i++) {
-    const sample = joined[i]!;
-    if (!(Math.abs(sample) <= 1)) joined[i] = Number.isFinite(sample) ? Math.sign(sample) : 0;
-  }
+  const joined = joinSamples([head, samples]);
+  for (let i = head.length; i < joined.length; i++) joined[i] = usableSample(joined[i]!);
   return joined;
 }
 
@@ -89,37 +83,6 @@ function convolve(input: Float32Array, from: number, weights: Float32Array, row:
 }
 
 /**
- * The telephone rate, which a room full of radio lines pays for all day. Eight outputs advance together, so each
- * sample and weight is loaded once for all of them. `input` has three spare samples at its end.
- */
-function doubleRate(input: Float32Array, { taps, weights }: Filter, output: Float32Array): void {
-  for (let from = 0; 2 * from < output.length; from += 4) {
-    let [on0, on1, on2, on3, off0, off1, off2, off3] = [0, 0, 0, 0, 0, 0, 0, 0];
-    let x0 = input[from]!;
-    let x1 = input[from + 1]!;
-    let x2 = input[from + 2]!;
-    for (let tap = 0; tap < taps; tap++) {
-      const x3 = input[from + tap + 3]!;
-      const on = weights[tap]!;
-      const off = weights[taps + tap]!;
-      on0 += x0 * on;
-      on1 += x1 * on;
-      on2 += x2 * on;
-      on3 += x3 * on;
-      off0 += x0 * off;
-      off1 += x1 * off;
-      off2 += x2 * off;
-      off3 += x3 * off;
-      x0 = x1;
-      x1 = x2;
-      x2 = x3;
-    }
-    const sums = [on0, off0, on1, off1, on2, off2, on3, off3];
-    for (let i = 0; i < sums.length && 2 * from + i < output.length; i++) output[2 * from + i] = within(sums[i]!, 1);
-  }
-}
-
-/**
  * Converts to 16 kHz with no delay: output sample n is the signal at n / 16000 s. Positions are whole numbers, so the
  * output is the same to the bit however the input is cut.
  */
@@ -131,7 +94,11 @@ export function createResampler(inputRateHz: number): Resampler {
   const filter = filtersByRate.get(inputRateHz) ?? designFilter(inputRateHz);
   filtersByRate.set(inputRateHz, filter);
   const { taps, phases, weights } = filter;
-  const isDoubling = 2 * inputRateHz === SAMPLE_RATE_HZ;
+  if (2 * inputRateHz === SAMPLE_RATE_HZ) {
+    const doubler = new RateDoubler(weights);
+    return { push: (samples) => doubler.push(samples), flush: () => doubler.flush() };
+  }
+
   let held: Float32Array = new Float32Array(taps / 2 - 1);
   /** How far the next output lies past an input sample, in 16,000ths of one. */
   let offset = 0;
@@ -139,20 +106,15 @@ export function createResampler(inputRateHz: number): Resampler {
   function push(samples: Float32Array): Float32Array {
     const input = appendCleaned(held, samples);
     const span = (input.length - taps + 1) * SAMPLE_RATE_HZ - offset;
-    const output = new Float32Array(Math.max(0, Math.ceil(span / inputRateHz)));
-    if (isDoubling) {
-      doubleRate(appendCleaned(input, SPARE_SAMPLES), filter, output);
-      held = input.slice(output.length / 2);
-      return output;
-    }
+    const output = passingSamples(Math.max(0, Math.ceil(span / inputRateHz)));
     let from = 0;
     for (let i = 0; i < output.length; i++) {
       const phase = ((offset * phases) / SAMPLE_RATE_HZ) | 0;
-      output[i] = within(convolve(input, from, weights, phase * taps, taps), 1);
+      output[i] = usableSample(convolve(input, from, weights, phase * taps, taps));
       from += ((offset + inputRateHz) / SAMPLE_RATE_HZ) | 0;
       offset = (offset + inputRateHz) % SAMPLE_RATE_HZ;
     }
-    held = input.slice(from);
+    held = input.subarray(from);
     return output;
   }
 

@@ -6,8 +6,31 @@ export const durationMs = (samples: number, rateHz = SAMPLE_RATE_HZ): number => 
 export const sampleCount = (lengthMs: number, rateHz = SAMPLE_RATE_HZ): number =>
   Math.round((lengthMs * rateHz) / MS_PER_SECOND);
 
+/** Held within -1 to 1. NaN and infinities count as 0. */
+export const usableSample = (sample: number): number =>
+  Math.abs(sample) <= 1 ? sample : Number.isFinite(sample) ? Math.sign(sample) : 0;
+
+const SLAB_SAMPLES = 16_384;
+let slab = new ArrayBuffer(0);
+let slabUsed = SLAB_SAMPLES;
+
+/**
+ * Zeros, for audio on its way through. Short runs share their memory, as Node's buffers do, since a block of its own
+ * costs more than decoding a packet. So copy what is to be kept, or sent to another process.
+ */
+export function passingSamples(length: number): Float32Array {
+  if (length === 0 || length > SLAB_SAMPLES / 8) return new Float32Array(length);
+  if (slabUsed + length > SLAB_SAMPLES) {
+    slab = new ArrayBuffer(SLAB_SAMPLES * Float32Array.BYTES_PER_ELEMENT);
+    slabUsed = 0;
+  }
+  const samples = new Float32Array(slab, slabUsed * Float32Array.BYTES_PER_ELEMENT, length);
+  slabUsed += length;
+  return samples;
+}
+
 export function joinSamples(parts: readonly Float32Array[]): Float32Array {
-  const joined = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
+  const joined = passingSamples(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
   for (const part of parts) {
     joined.set(part, at);

@@ -32,9 +32,9 @@ export class SoundFinder {
   private readonly powers = new Float64Array(FRAMES_PER_SECOND);
   private samples = 0;
   /** The sums of each sample's products with itself and with the two before it. */
-  private lags: [number, number, number] = [0, 0, 0];
-  private before: [number, number] = [0, 0];
-  private offset = 0;
+  private readonly lags = new Float64Array(3);
+  /** The last two samples, and the line's constant offset. */
+  private readonly carried = new Float64Array(3);
 
   /** What the source says that it turned away, and each second of sound that this event completes. */
   push(event: AudioEvent): Sound[] {
@@ -48,36 +48,46 @@ export class SoundFinder {
       const kind = this.judgeSecond();
       if (kind) sounds.push({ lengthMs: 1000, cause: CAUSES[kind], isSteady: kind !== 'other' });
       this.powers.fill(0);
-      this.lags = [0, 0, 0];
+      this.lags.fill(0);
       this.samples = 0;
     }
     return sounds;
   }
 
   private addToFrame(samples: Float32Array, from: number, to: number): void {
-    let [energy, lagOne, lagTwo] = [0, 0, 0];
-    let [previous, earlier] = this.before;
-    let { offset } = this;
+    let energy = 0;
+    let lagOne = 0;
+    let lagTwo = 0;
+    // Loaded from typed arrays, so that the loop works on plain numbers and not on boxed ones.
+    const { carried, lags } = this;
+    let previous = carried[0]!;
+    let earlier = carried[1]!;
+    let offset = carried[2]!;
+    const share = 1 / FRAME_SAMPLES;
+    const kept = 1 - share;
     for (let i = from; i < to; i++) {
       // A constant offset is no sound.
       const sample = samples[i]! - offset;
-      offset += sample / FRAME_SAMPLES;
+      offset = kept * offset + share * samples[i]!;
       energy += sample * sample;
       lagOne += sample * previous;
       lagTwo += sample * earlier;
       earlier = previous;
       previous = sample;
     }
+    carried[0] = previous;
+    carried[1] = earlier;
     // Left to decay in silence, it would reach the subnormal numbers, which are slow.
-    this.offset = Math.abs(offset) > 1e-12 ? offset : 0;
-    this.before = [previous, earlier];
-    this.lags = [this.lags[0] + energy, this.lags[1] + lagOne, this.lags[2] + lagTwo];
+    carried[2] = Math.abs(offset) > 1e-12 ? offset : 0;
+    lags[0]! += energy;
+    lags[1]! += lagOne;
+    lags[2]! += lagTwo;
     this.powers[Math.floor(this.samples / FRAME_SAMPLES)]! += energy / FRAME_SAMPLES;
     this.samples += to - from;
   }
 
   private judgeSecond(): keyof typeof CAUSES | undefined {
-    const [energy, lagOne, lagTwo] = this.lags;
+    const [energy = 0, lagOne = 0, lagTwo = 0] = this.lags;
     const level = energy / SAMPLE_RATE_HZ;
     const first = lagOne / energy;
     const second = (lagTwo / energy - first ** 2) / (1 - first ** 2);

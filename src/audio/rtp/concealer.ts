@@ -85,8 +85,11 @@ export class Concealer {
   }
 
   add(samples: Float32Array): void {
-    (this.hole > 0 ? this.following : this.ready).push(samples);
-    if (this.following.reduce((count, { length }) => count + length, 0) >= this.contextSamples) this.fill();
+    if (this.hole === 0) this.ready.push(samples);
+    else {
+      this.following.push(samples);
+      if (this.following.reduce((count, { length }) => count + length, 0) >= this.contextSamples) this.fill();
+    }
   }
 
   lose(samples: number): void {
@@ -97,20 +100,22 @@ export class Concealer {
   /** The samples that are final. `isEnd` says that no more will come. */
   take(isEnd: boolean): Float32Array {
     if (isEnd) this.fill();
-    const samples = joinSamples(this.ready);
-    this.history = this.latest();
+    const heard = this.heard();
+    const samples = heard.subarray(this.history.length);
+    this.history = heard.subarray(-this.contextSamples);
     this.ready = [];
     return samples;
   }
 
-  private latest(): Float32Array {
-    return joinSamples([this.history, ...this.ready]).subarray(-this.contextSamples);
+  private heard(): Float32Array {
+    return joinSamples([this.history, ...this.ready]);
   }
 
   private fill(): void {
     if (this.hole === 0) return;
     const after = joinSamples(this.following);
-    this.ready.push(bridge(this.latest(), this.hole, after.subarray(0, this.contextSamples), this.rateHz), after);
+    const before = this.heard().subarray(-this.contextSamples);
+    this.ready.push(bridge(before, this.hole, after.subarray(0, this.contextSamples), this.rateHz), after);
     this.hole = 0;
     this.following = [];
   }

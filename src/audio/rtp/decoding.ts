@@ -1,5 +1,5 @@
 import { messageOf } from '../../errors.js';
-import { createPcmDecoder } from '../pcm.js';
+import { decodePcm } from '../pcm.js';
 import { type Codec, openCodec } from './codecs.js';
 import type { Inspected } from './inspector.js';
 import type { PayloadFormat } from './payload.js';
@@ -31,19 +31,13 @@ export class Decoding {
     return this.jobs[0]?.decoded.arrival.monotonicMs ?? Infinity;
   }
 
-  add(inspected: Inspected): void {
-    const { content: format, packet } = inspected.arrival;
-    const job: Job = { decoded: inspected };
+  add({ arrival, link, problem }: Inspected): void {
+    const { content, packet } = arrival;
+    const format = typeof content === 'string' || problem ? undefined : content;
+    const tracks = format && this.decodeNow(packet.payload, format);
+    const job: Job = { decoded: { arrival, link, problem, tracks }, work: undefined };
     this.jobs.push(job);
-    if (typeof format !== 'string' && !inspected.problem) {
-      const { pcm: encoding, channels } = format;
-      if (encoding) {
-        const tracks = this.channels.map((channel) =>
-          createPcmDecoder({ encoding, channels, channel })(packet.payload),
-        );
-        job.decoded = { ...inspected, tracks };
-      } else job.work = this.decodeLater(job, format);
-    }
+    if (format && !tracks) job.work = this.decodeLater(job, format);
     this.drain();
   }
 
@@ -55,6 +49,10 @@ export class Decoding {
     this.jobs.length = 0;
     for (const { codec } of this.codecs.values()) codec.close();
     this.codecs.clear();
+  }
+
+  private decodeNow(payload: Buffer, { pcm: encoding, channels }: PayloadFormat): Float32Array[] | undefined {
+    return encoding && this.channels.map((channel) => decodePcm(payload, { encoding, channels, channel }));
   }
 
   private async decodeLater(job: Job, format: PayloadFormat): Promise<void> {

@@ -17,7 +17,10 @@ const MAX_HELD_PACKETS = 2000;
 /** Some senders send in bursts half a second apart. */
 const LONGEST_WAIT_MS = 600;
 
-/** Holds packets back until there are enough to show whether they are what their format says, so that no noise is played. */
+/**
+ * Holds packets back until there are enough to show whether they are what their format says, so that no noise is played.
+ * After a sound block, packets of the same size go on at once, and their block is judged when it has passed.
+ */
 export class Inspector {
   private readonly pace = new Pace();
   private held: Inspected[] = [];
@@ -26,6 +29,9 @@ export class Inspector {
   private format: PayloadFormat | undefined;
   /** The packets that were judged last, which make up the numbers for a short block. */
   private judged: RtpPacket[] = [];
+  private isTrusted = false;
+  private payloadBytes = 0;
+  private newestMs = Infinity;
 
   constructor(private readonly deliver: (inspected: Inspected) => void) {}
 
@@ -40,9 +46,13 @@ export class Inspector {
       this.release();
       this.judged = [];
     }
-    this.held.push({ arrival, link });
+    this.newestMs = arrival.monotonicMs;
+    if (isAudio && content.encoding !== 'opus') this.isTrusted &&= packet.payload.length === this.payloadBytes;
+    if (this.isTrusted) this.pass(arrival, link, undefined);
+    else this.held.push({ arrival, link });
     if (isAudio) {
       this.format = content;
+      this.payloadBytes = packet.payload.length;
       this.audio.push(packet);
       this.audioMs += durationMs(tickCount(packet, content), content.clockHz);
     }
@@ -51,8 +61,7 @@ export class Inspector {
   }
 
   advance(nowMs: number): void {
-    const newest = this.held.at(-1);
-    if (newest && nowMs - newest.arrival.monotonicMs > LONGEST_WAIT_MS) this.release();
+    if (nowMs - this.newestMs > LONGEST_WAIT_MS) this.release();
   }
 
   private get isFull(): boolean {
@@ -68,11 +77,14 @@ export class Inspector {
       this.judged = isFull ? audio : [...this.judged, ...audio].slice(-wanted);
       misfit = findMisfit(this.judged, format);
     }
-    for (const { arrival, link } of held) {
-      const { content } = arrival;
-      const problem = typeof content === 'string' ? undefined : (misfit ?? this.problemWith(arrival, content));
-      this.deliver({ arrival, link, problem });
-    }
+    this.isTrusted = isFull && !misfit;
+    for (const { arrival, link } of held) this.pass(arrival, link, misfit);
+  }
+
+  private pass(arrival: Arrival, link: Link, misfit: string | undefined): void {
+    const { content } = arrival;
+    const problem = typeof content === 'string' ? undefined : (misfit ?? this.problemWith(arrival, content));
+    this.deliver({ arrival, link, problem });
   }
 
   private problemWith(arrival: Arrival, format: PayloadFormat): string | undefined {

@@ -24,17 +24,20 @@ interface Step {
 
 const total = (steps: readonly Step[], key: keyof Step): number => steps.reduce((sum, step) => sum + step[key], 0);
 
+const counts = new Uint16Array(256);
+
 /** In any sound, the top of a byte is uneven or follows from the sample before. In a cipher it does neither. */
 function looksRandom(packets: readonly RtpPacket[], lag: number): boolean {
-  const counts = new Uint16Array(256);
+  counts.fill(0);
   let pairs = 0;
   for (const { payload } of packets) {
-    for (let i = lag; i < payload.length && pairs < RANDOMNESS_BYTES.most; i++, pairs++) {
-      counts[(payload[i]! & 0xf0) | (payload[i - lag]! >> 4)]!++;
-    }
+    const end = Math.min(payload.length, lag + RANDOMNESS_BYTES.most - pairs);
+    for (let i = lag; i < end; i++) counts[(payload[i]! & 0xf0) | (payload[i - lag]! >> 4)]!++;
+    pairs += Math.max(0, end - lag);
   }
-  const expected = pairs / counts.length;
-  const chiSquared = counts.reduce((sum, count) => sum + (count - expected) ** 2 / expected, 0);
+  let squares = 0;
+  for (let cell = 0; cell < counts.length; cell++) squares += counts[cell]! * counts[cell]!;
+  const chiSquared = (squares * counts.length) / pairs - pairs;
   return pairs >= RANDOMNESS_BYTES.fewest && chiSquared < MAX_RANDOM_CHI_SQUARED;
 }
 
@@ -87,11 +90,12 @@ export function findMisfit(packets: readonly RtpPacket[], format: PayloadFormat)
   } else if (looksRandom(packets, bytesPerTick(format))) {
     return `carries random bytes, so it is probably encrypted. ${SRTP_REMEDY}`;
   }
-  const steps = packets.slice(1).flatMap((packet, i): Step[] => {
-    const before = packets[i]!;
-    if (packet.sequence !== ((before.sequence + 1) & 0xffff)) return [];
-    return [{ held: tickCount(before, format), elapsed: ticksBetween(before, packet) }];
-  });
+  const steps: Step[] = [];
+  for (let i = 1; i < packets.length; i++) {
+    const before = packets[i - 1]!;
+    if (packets[i]!.sequence === ((before.sequence + 1) & 0xffff))
+      steps.push({ held: tickCount(before, format), elapsed: ticksBetween(before, packets[i]!) });
+  }
   if (steps.length < FEWEST_STEPS) return undefined;
   if (format.encoding !== 'opus' && hasTrailer(steps, format)) {
     return `has extra bytes in each packet, as SRTP's authentication adds. ${SRTP_REMEDY}`;

@@ -15,7 +15,7 @@ const LONGEST_CONCEALED_MS = 60;
 const MAX_CONCEALED_SHARE = 0.12;
 const MAX_CONCEALMENT_CREDIT_MS = 300;
 const SHORTEST_MARKED_PAUSE_MS = 9;
-/** Packets are handed on together, since each step downstream has a fixed cost. */
+/** Packets are handed on together, at each advance or when they hold this much: each later step has a fixed cost. */
 const BATCH_MS = 100;
 /** A packet this late, with no step in its timestamp, is from a sender that stops its clock between transmissions. */
 const STOPPED_CLOCK_MS = { marked: 250, unmarked: 1000 };
@@ -66,6 +66,8 @@ export class Playout {
 
   advance(nowMs: number): void {
     if (nowMs - this.audioAtMs > LONGEST_PAUSE_MS) this.endTransmission();
+    const { stretch } = this;
+    if (stretch && stretch.frames > stretch.framesAtBatch) this.handOn(stretch, false);
   }
 
   /** The time that the timestamps leave out before this packet. A little, with nothing lost, is only their wobble. */

@@ -1,6 +1,6 @@
 import { MS_PER_MINUTE } from '../../models/time.js';
 import type { Withheld } from '../events.js';
-import { createPcmDecoder } from '../pcm.js';
+import { decodePcm } from '../pcm.js';
 import { durationMs } from '../samples.js';
 import type { Content } from './content-reader.js';
 import type { RtpPacket } from './packet.js';
@@ -20,7 +20,7 @@ const NEVER_KEYED =
 
 function hasSound({ payload }: RtpPacket, { pcm: encoding, channels }: PayloadFormat): boolean {
   if (!encoding) return false;
-  const samples = createPcmDecoder({ encoding, channels, channel: 0 })(payload);
+  const samples = decodePcm(payload, { encoding, channels, channel: 0 });
   return samples.reduce((sum, sample) => sum + sample ** 2, 0) > QUIETEST_SOUND * samples.length;
 }
 

@@ -44,6 +44,7 @@ export class RtpReceiver {
   private unusable = 0;
   private fault: 'unusable' | 'silent' | undefined;
   private idleAtMs = -Infinity;
+  private named = { ssrc: -1, sender: '', stream: '' };
 
   constructor(
     private readonly line: RtpLine,
@@ -73,9 +74,9 @@ export class RtpReceiver {
     if (sender !== (this.line.sender ?? sender)) this.refused = `packets from ${sender}`;
     else if (!packet) this.refused = 'packets that are not RTP';
     else if (packet.ssrc !== (this.line.ssrc ?? packet.ssrc)) this.refused = `packets with SSRC ${packet.ssrc}`;
-    else if (packet.kind === 'rtp') this.receiveRtp(packet, `SSRC ${packet.ssrc} from ${sender}`, now);
+    else if (packet.kind === 'rtp') this.receiveRtp(packet, this.streamOf(packet.ssrc, sender), now);
     // Listeners report too, and theirs say nothing about the sender.
-    else if (!packet.fromListener || this.sequencer.stream === `SSRC ${packet.ssrc} from ${sender}`) {
+    else if (!packet.fromListener || this.sequencer.stream === this.streamOf(packet.ssrc, sender)) {
       this.keepAlive(packet.goodbye ? 'goodbye' : 'keep-alive', now.monotonicMs);
     }
   }
@@ -103,6 +104,13 @@ export class RtpReceiver {
 
   close(): void {
     this.decoding.close();
+  }
+
+  /** The latest name is kept, since a new text for each packet is slow to make and to compare. */
+  private streamOf(ssrc: number, sender: string): string {
+    if (ssrc !== this.named.ssrc || sender !== this.named.sender)
+      this.named = { ssrc, sender, stream: `SSRC ${ssrc} from ${sender}` };
+    return this.named.stream;
   }
 
   private receiveRtp(packet: RtpPacket, stream: string, now: Moment): void {

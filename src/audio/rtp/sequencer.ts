@@ -65,10 +65,13 @@ export class Sequencer {
   }
 
   private hold(arrival: Arrival): void {
-    const stepFrom = (held: Arrival): number => stepBetween(held.packet.sequence, arrival.packet.sequence);
-    const after = this.held.findLastIndex((held) => stepFrom(held) >= 0);
-    if (after >= 0 && stepFrom(this.held[after]!) === 0) return;
-    this.held.splice(after + 1, 0, arrival);
+    const { held } = this;
+    const { sequence } = arrival.packet;
+    let at = held.length;
+    while (at > 0 && stepBetween(held[at - 1]!.packet.sequence, sequence) < 0) at--;
+    if (at > 0 && held[at - 1]!.packet.sequence === sequence) return;
+    if (at === held.length) held.push(arrival);
+    else held.splice(at, 0, arrival);
     this.acceptedAtMs = arrival.monotonicMs;
     if (hasAudio(arrival)) this.audioAtMs = arrival.monotonicMs;
   }

@@ -14,6 +14,7 @@ import { gatherRows } from '../../store/records/gather-rows.js';
 import { wallClock } from '../../streams/clocks.js';
 import { keepPlanFresh } from '../../streams/keep-plan-fresh.js';
 import { liveInputs, recordingStartMs } from '../../streams/live-inputs.js';
+import { inSlices } from '../../streams/operators/in-slices.js';
 
 /** The service: live audio in and MQTT out, until `signal` aborts. */
 export async function serve(
@@ -57,7 +58,7 @@ export async function serve(
       }),
     );
     agent.startNotifying(wallClock$.pipe(map(now)));
-    const context = { config, database, wallClock$, settled: () => agent.settled() };
+    const context = { config, database, wallClock$: wallClock$.pipe(inSlices()), settled: () => agent.settled() };
     for (const console of config.consoles) agent.watch(console, liveInputs(console, context));
     log.info({ consoles: config.consoles.length, url: brokerUrl }, 'Started');
     if (!signal.aborted) await once(signal, 'abort');

@@ -44,11 +44,7 @@ export class SpeechFinder<Piece> {
       const block = this.blocks[Math.floor(stretch.sampleCount / FRAME_SAMPLES) % RING_FRAMES]!;
       const filled = stretch.sampleCount % FRAME_SAMPLES;
       const count = Math.min(FRAME_SAMPLES - filled, samples.length - read);
-      for (let i = 0; i < count; i++) {
-        const sample = samples[read + i]!;
-        // One NaN would stay in the filters for ever.
-        block[filled + i] = Number.isFinite(sample) ? sample : 0;
-      }
+      copyFinite(samples, read, block, filled, count);
       read += count;
       stretch.sampleCount += count;
       if (filled + count === FRAME_SAMPLES) this.analyse(stretch, block);
@@ -116,6 +112,14 @@ export class SpeechFinder<Piece> {
     if (reportedTo === takenTo) return;
     this.events.push({ kind: 'speech', startMs: stretch.timeMs(reportedTo), endMs: stretch.timeMs(takenTo) });
     stretch.reportedTo = takenTo;
+  }
+}
+
+/** One NaN would stay in the filters for ever. */
+function copyFinite(source: Float32Array, from: number, target: Float32Array, to: number, count: number): void {
+  for (let i = 0; i < count; i++) {
+    const sample = source[from + i]!;
+    target[to + i] = Number.isFinite(sample) ? sample : 0;
   }
 }
 

@@ -21,12 +21,11 @@ export class FeedMeter {
   add(chunk: AudioChunk): void {
     if (this.state === 'no-data' || this.state === 'idle') this.state = 'ok';
     const { samples } = chunk;
-    // By index, which takes a fraction of an iterator's time.
-    for (let i = 0; i < samples.length; i++) {
-      const sample = samples[i] ?? 0;
-      this.sumOfSquares += sample * sample;
-      if (Math.abs(sample) >= CLIPPED_FROM) this.clipped++;
-      if (++this.samples === BLOCK_SAMPLES) this.closeBlock();
+    for (let from = 0; from < samples.length; ) {
+      const to = Math.min(samples.length, from + BLOCK_SAMPLES - this.samples);
+      this.addToBlock(samples, from, to);
+      from = to;
+      if (this.samples === BLOCK_SAMPLES) this.closeBlock();
     }
   }
 
@@ -39,6 +38,18 @@ export class FeedMeter {
     this.state = 'no-data';
     this.levelDb = null;
     this.openBlock();
+  }
+
+  private addToBlock(samples: Float32Array, from: number, to: number): void {
+    let { sumOfSquares, clipped } = this;
+    for (let i = from; i < to; i++) {
+      const sample = samples[i] as number;
+      sumOfSquares += sample * sample;
+      if (Math.abs(sample) >= CLIPPED_FROM) clipped++;
+    }
+    this.sumOfSquares = sumOfSquares;
+    this.clipped = clipped;
+    this.samples += to - from;
   }
 
   private closeBlock(): void {

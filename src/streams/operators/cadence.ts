@@ -1,14 +1,4 @@
-import {
-  connect,
-  distinctUntilChanged,
-  distinctUntilKeyChanged,
-  endWith,
-  filter,
-  merge,
-  type OperatorFunction,
-  throttle,
-  withLatestFrom,
-} from 'rxjs';
+import { defer, distinctUntilChanged, endWith, filter, map, type OperatorFunction } from 'rxjs';
 import { sameParts } from '../../models/last-result.js';
 import { MS_PER_SECOND } from '../../models/time.js';
 import type { Cue, TickCue } from './cues.js';
@@ -23,23 +13,40 @@ export const periodOf = (timeMs: number, periodMs = REPORT_EVERY_MS): number => 
 export const whenChanged = <Value>(basisOf: (value: Value) => readonly unknown[]): OperatorFunction<Value, Value> =>
   distinctUntilChanged(sameParts, basisOf);
 
+/** Live speech closes a window every 1.5 s, and now and then a few together. Only a backlog of calls gives more. */
+const MOST_IN_A_TICK = { tick: 1, command: 1, fault: 1, window: 4, end: Infinity };
+
 /**
- * Emits the current tick whenever an estimate is due: every 20 s, on new speech, on a command, on any change in what
- * the estimate rests on, and at the end. At most one goes out for each tick; what comes sooner waits for the next.
+ * Emits the current tick whenever an estimate is due: every 20 s, on a command, on any change in what the estimate
+ * rests on, on new speech, and at the end. After one has gone out for a tick, only new speech gets another, and the
+ * rest waits for the next tick. That has one in any case, for histories that keep one value for each time.
  */
-export const cadence = (): OperatorFunction<Cue, TickCue> =>
-  connect((cues$) => {
-    const tick$ = cues$.pipe(filter((cue) => cue.kind === 'tick'));
-    const change$ = tick$.pipe(
-      whenChanged(({ timeMs, basis }) => [periodOf(timeMs), basis.attendance, basis.faults, ...basis.plan]),
-    );
-    const news$ = cues$.pipe(
-      filter((cue) => cue.kind === 'window' || (cue.kind === 'command' && !!cue.reply?.accepted)),
-    );
-    return merge(change$, news$).pipe(
-      endWith('end'),
-      throttle(() => tick$, { leading: true, trailing: true }),
-      withLatestFrom(tick$, (_due, tick) => tick),
-      distinctUntilKeyChanged('timeMs'),
+export const cadence = (): OperatorFunction<Cue, TickCue> => (cues$) =>
+  defer(() => {
+    let tick: TickCue | undefined;
+    let sentInTick = 0;
+    let isDue = false;
+    return cues$.pipe(
+      endWith({ kind: 'end' } as const),
+      map((cue) => {
+        if (cue.kind === 'tick') {
+          isDue ||= !tick || sentInTick > 1 || !sameParts(groundsOf(tick), groundsOf(cue));
+          if (cue.timeMs !== tick?.timeMs) sentInTick = 0;
+          tick = cue;
+        } else if (cue.kind === 'end') isDue ||= sentInTick === 0;
+        else isDue ||= cue.kind === 'command' ? !!cue.reply?.accepted : cue.kind === 'window';
+        if (!tick || !isDue || sentInTick >= MOST_IN_A_TICK[cue.kind]) return undefined;
+        isDue = false;
+        sentInTick++;
+        return tick;
+      }),
+      filter((due) => due !== undefined),
     );
   });
+
+const groundsOf = ({ timeMs, basis }: TickCue): unknown[] => [
+  periodOf(timeMs),
+  basis.attendance,
+  basis.faults,
+  ...basis.plan,
+];

@@ -1,25 +1,30 @@
-import { catchError, defer, EMPTY, interval, merge, Observable, switchMap, tap } from 'rxjs';
+import { buffer, catchError, defer, EMPTY, interval, merge, Observable, share, switchMap, tap } from 'rxjs';
 import type { AudioEvent } from '../../audio/events.js';
 import { type RtpLine, RtpReceiver } from '../../audio/rtp/receiver.js';
 import { resolveLine } from '../../audio/rtp/sdp.js';
 import type { AudioOfType } from '../../config/audio-schema.js';
+import { inSlices } from '../operators/in-slices.js';
 import { endWithFault } from './from-feed.js';
-import { now } from './pacing.js';
 import { restartWithBackoff } from './restart-with-backoff.js';
 import { datagrams, type UdpEndpoint } from './udp.js';
 
-const ADVANCE_EVERY_MS = 100;
+/** Packets are only stamped as they come, and worked on together, which takes far less than waking all the code for each. */
+const WORK_EVERY_MS = 80;
+const turns$ = interval(WORK_EVERY_MS).pipe(share(), inSlices());
 
 /** Feeds a receiver from the network and the clock. Errors if the port cannot be opened. */
 export function driveReceiver(endpoint: UdpEndpoint, receiver: RtpReceiver): Observable<unknown> {
-  const from = (port: number): Observable<unknown> =>
-    datagrams({ ...endpoint, port }).pipe(
-      tap(({ bytes, sender }) => receiver.receive(bytes, sender, now(), port !== endpoint.port)),
-    );
+  const { port } = endpoint;
   // RTCP goes to the odd port above an even one. It is only a sign of life, so the line works without it.
-  const control$ = endpoint.port % 2 === 0 ? from(endpoint.port + 1).pipe(catchError(() => EMPTY)) : EMPTY;
-  const clock$ = interval(ADVANCE_EVERY_MS).pipe(tap(() => receiver.advance(performance.now())));
-  return merge(from(endpoint.port), control$, clock$);
+  const control$ = port % 2 === 0 ? datagrams({ ...endpoint, port: port + 1 }).pipe(catchError(() => EMPTY)) : EMPTY;
+  return merge(datagrams(endpoint), control$).pipe(
+    buffer(turns$),
+    tap((arrived) => {
+      for (const datagram of arrived)
+        receiver.receive(datagram.bytes, datagram.sender, datagram, datagram.port !== port);
+      receiver.advance(performance.now());
+    }),
+  );
 }
 
 const receive = (line: RtpLine & UdpEndpoint): Observable<AudioEvent> =>

@@ -2,6 +2,7 @@ import { createSocket, type Socket } from 'node:dgram';
 import { isIPv4 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { defer, finalize, Observable, share } from 'rxjs';
+import type { Moment } from '../../audio/samples.js';
 import { isMulticast } from '../../config/multicast.js';
 import { InputError, messageOf } from '../../errors.js';
 
@@ -13,7 +14,9 @@ export interface UdpEndpoint {
   readonly sender?: string | undefined;
 }
 
-export interface Datagram {
+export interface Datagram extends Moment {
+  /** Where it arrived. */
+  readonly port: number;
   readonly bytes: Buffer;
   readonly sender: string;
 }
@@ -60,7 +63,9 @@ const listen = (endpoint: UdpEndpoint): Observable<Datagram> =>
     socket.on('error', (error: NodeJS.ErrnoException) =>
       fail(error, REMEDIES[error.code ?? ''] ?? 'Check the network.'),
     );
-    socket.on('message', (bytes, { address: sender }) => subscriber.next({ bytes, sender }));
+    socket.on('message', (bytes, { address: sender }) =>
+      subscriber.next({ port, bytes, sender, wallMs: Date.now(), monotonicMs: performance.now() }),
+    );
     // Bound to the wildcard, it would also hear every other group on this port.
     socket.bind(port, address, () => {
       try {

@@ -26,14 +26,16 @@ it.each([
   ['at the first tick and as each 20 s period begins', '1-2-3-T', '1-----T'],
   ['when the clock steps back into another period', 'T-1-2', 'T-1--'],
   ['at once for a window', '1-2-w-3', '1---2--'],
-  ['with the next tick for windows that follow an estimate', '1-w-w-2-3', '1-----2--'],
+  ['at once for windows that follow an estimate, and again with the next tick', '1-w-w-2-3', '1-1-1-2--'],
+  ['only a few times in a tick for a backlog of windows', '1wwwww2-3', '1111--2--'],
+  ['with the next tick for a command that follows an estimate', '1-y-2-3', '1---2--'],
   ['with the first tick for a window before it', 'w-1-2', '--1--'],
   ['for a command that was carried out, and no other', '1-2-n-f-y', '1-------2'],
   ['when the plan changes', '1-2-P', '1---3'],
   ['when the people change', '1-2-A', '1---3'],
   ['when a fault begins', '1-2-F', '1---3'],
   ['at the end', '1-2-|', '1---(2|)'],
-  ['at the end, unless it has just been', '1-w-|', '1---|'],
+  ['at the end, unless it has just been', '1-2-w-|', '1---2-|'],
 ])('makes an estimate due %s', (_when, cues, due) => {
   marbles(({ cold, expectObservable }) => {
     expectObservable(
