@@ -127,6 +127,7 @@ describe('a site with names, crews and consoles', () => {
   const site = () => {
     const folder = scratchFolder({
       'now.csv': grid('N,N,N,N,N,N'),
+      'no-crews.csv': grid('N,N,N,N,N,N').replace(/,(crew|[ABC]),/g, ','),
       'gaps.csv': grid('N,off,N,off,N,N'),
       'site.yaml': `site: { id: plant, timezone: UTC }
 roster: { file: now.csv, codes: { D: 06:00-18:00, N: 18:00-06:00 } }
@@ -148,6 +149,13 @@ consoles: [{ id: desk-1, name: Coker }]`,
       ['Flo', 'off sick'],
       ['Gil', 'on leave'],
     ]);
+  });
+
+  it('keeps people in their crews when only one roster names them', async () => {
+    const path = site();
+    const args = ['compare', path('now.csv'), path('no-crews.csv'), '-c', path('site.yaml'), '--format', 'json'];
+    const { stdout } = await midwatch([...args, '--from', '2099-01-04', '--to', '2099-01-10']);
+    expect(jsonLines(stdout).at(-1).crews).toMatchObject([...'ABC'].map((crew) => ({ crew, change: { shifts: 0 } })));
   });
 
   it('gives no credit for nights that are left empty', async () => {

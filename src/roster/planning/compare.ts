@@ -26,7 +26,7 @@ export interface PersonDifference extends Difference {
 
 export interface Comparison {
   readonly people: readonly PersonDifference[];
-  /** Each side by its own crews. Empty where nobody has one. */
+  /** Each side by its own crews, or by the other's for those to whom it gives none. Empty where nobody has one. */
   readonly crews: readonly (Difference & { readonly crew: string | null })[];
   readonly staffing: readonly StaffingDifference[];
   /** False when the second roster leaves a console empty for longer, so that it is no measure of the same work. */
@@ -101,8 +101,10 @@ export function compareRosters(
     return isLikeForLike ? difference : withoutGains(difference);
   };
   const crewNames = [...new Set([...before, ...after].flatMap(({ details }) => details?.crew ?? []))].sort(byName);
+  const crewOf = ({ operator, details }: Person): string | null =>
+    details?.crew ?? personBefore(operator).details?.crew ?? personAfter(operator).details?.crew ?? null;
   const crews = (crewNames.length > 0 ? [...crewNames, null] : [])
-    .map((crew) => ({ crew, ...group(({ details }) => (details?.crew ?? null) === crew) }))
+    .map((crew) => ({ crew, ...group((person) => crewOf(person) === crew) }))
     .filter(({ crew, before, after }) => crew !== null || before.shifts + after.shifts > 0);
   return { people, crews, staffing, isLikeForLike, overall: group(() => true) };
 }
