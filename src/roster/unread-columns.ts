@@ -19,11 +19,15 @@ function isLongerThan(cell: string, dutyMs: number): boolean {
   return lengthMs > dutyMs + MS_PER_HOUR && lengthMs <= MS_PER_DAY;
 }
 
+const OTHER_WORKER_TITLE =
+  /(?<![a-z])(covered|cover$|replaced|substitut|sub$|relief|relieved by|stand.?in$|backfill|filled by)/i;
+
 /** What a cell must hold, under each kind of title, to change a duty. */
 const SIGNS: readonly (readonly [title: RegExp, holds: (cell: string, dutyMs: number) => boolean])[] = [
   [/(?<![a-z])(start|end|finish|in|out|until|till|arriv\w*|left|depart\w*|stayed|relieved)(?![a-z])/i, isTime],
+  [OTHER_WORKER_TITLE, saysYes],
   [
-    /(?<![a-z])(swap|trade|covered|cover$|replaced|substitut|sub$|relief|relieved by|stand.?in$|backfill|filled by|trainee|overtime|ot(?![a-z])|double.?time|holdover|held|extended|extension hours|call.?(out|back)|sick|absen|leave|cancel|void|delet|declin|no.?show|status|repeat|recur)/i,
+    /(?<![a-z])(swap|trade|trainee|overtime|ot(?![a-z])|double.?time|holdover|held|extended|extension hours|call.?(out|back)|sick|absen|leave|cancel|void|delet|declin|no.?show|status|repeat|recur)/i,
     saysYes,
   ],
   [
@@ -37,6 +41,10 @@ const HARMLESS_TITLE =
   /break|meal|lunch|rate|pay|cost|balance|eligib|allow|employ\w* ?(status|type|start|end)|marital|week|period|total|covering( for)?$/i;
 const CHANGE_NOTE =
   /^((shift )?cancell?ed|declined|rejected|denied|unavailable|no.show|(called( in)?|off) sick)\b|\b(covered by|(swapped|traded) (with|to)|held over|stay(ed|s)? (un)?till?)\b/i;
+
+/** For a cell beside a grid's row, where totals of leave or hours are usual and change nothing. */
+export const tellsOfChange = (cell: string, title: string): boolean =>
+  CHANGE_NOTE.test(cell) || (OTHER_WORKER_TITLE.test(title) && saysYes(cell) && !/^[\d.,:]+$/.test(cell));
 
 /** Gives a check that refuses a row of duty if a column that is not read could change who works it, or when. */
 export function unreadColumnCheck({

@@ -85,6 +85,8 @@ describe('a grid', () => {
   it.each([
     ['Zone', 'UTC'],
     ['OT hours', '4'],
+    ['Relief', 'bo'],
+    ['Notes', 'Monday swapped with bo'],
   ])('with %s of %s is refused', async (title, cell) => {
     expect(await refusal(grid(title, cell))).toContain(`cannot use the column "${title}"`);
   });

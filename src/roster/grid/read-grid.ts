@@ -19,7 +19,7 @@ import { formatDay, type ZoneClock } from '../../files/tables/zone-clock.js';
 import { PersonColumns } from '../person-columns.js';
 import type { RosterDraft } from '../roster-draft.js';
 import { operatorOf } from '../row-interval.js';
-import { saysYes } from '../unread-columns.js';
+import { saysYes, tellsOfChange } from '../unread-columns.js';
 import { columnName, type DayHeading, dayHeadingsIn, monthHeadingIn, resolveDays } from './day-headings.js';
 import type { PlannedBlock } from './gaps.js';
 import { withPairedRows } from './paired-rows.js';
@@ -166,7 +166,8 @@ function readBlock(
   const { timezone, status, coveredBy, overtime } = ROSTER_TITLES;
   const unusable = Object.values(matchColumns(others, { timezone, status, coveredBy, overtime }));
   for (const [at, title] of others.entries()) {
-    const changesDuty = (cell = ''): boolean => (unusable.includes(at) ? saysYes(cell) : givesZone(cell, title));
+    const changesDuty = (cell = ''): boolean =>
+      unusable.includes(at) ? saysYes(cell) : givesZone(cell, title) || tellsOfChange(cell, title);
     const column = header.cells.indexOf(title);
     if (ignored?.includes(titleKey(title)) || !block.rows.some(({ cells }) => changesDuty(cells[column]))) continue;
     draft.problems.add(
