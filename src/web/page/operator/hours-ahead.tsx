@@ -17,7 +17,8 @@ export function HoursAhead({ points, shiftEnd, clock }: Props): VNode | null {
   const asleepAt = points.findIndex(({ kss }) => kss === null);
   const hours = points
     .slice(1, asleepAt < 0 ? undefined : asleepAt)
-    .filter(({ timeMs }) => clock.time(timeMs).endsWith(':00'))
+    // In Nepal's zone the half-hourly points fall at :15 and :45.
+    .filter(({ timeMs }) => clock.time(timeMs).slice(-2) < '30')
     .slice(0, MOST_HOURS);
   if (hours.length === 0) return null;
   return (
