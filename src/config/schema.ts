@@ -17,6 +17,7 @@ import { embeddedBrokerSchema, mqttSchema, outboxSchema } from './mqtt-schema.js
 import { notifySchema } from './notify-schema.js';
 import { retentionSchema } from './retention-schema.js';
 import { logSettingsSchema, rosterSettingsSchema } from './roster-schema.js';
+import { staffedSchema } from './staffed-schema.js';
 import { voiceSchema } from './voice-schema.js';
 import { webSchema } from './web-schema.js';
 
@@ -68,6 +69,7 @@ const consoleSchema = z.strictObject({
   name: displayName.optional().describe('What pages and reports call it, such as Delayed coker 1.'),
   area: displayName.optional().describe('The part of the site that it belongs to, such as North.'),
   operator: operatorId.optional().describe('Who uses this console. Leave it out to take that from the roster.'),
+  staffed: staffedSchema.optional(),
   audio: audioSchema.optional(),
   modelFile: modelFileSchema.describe('A model from "midwatch train", to score this console with.'),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../errors.js';
 import { LONGEST_NAME } from '../models/directory.js';
+import { parseClockTime } from './tables/clock-text.js';
 import { dayOf, parseWrittenDate } from './tables/date-text.js';
 import { parseDurationMs } from './time-text.js';
 
@@ -23,6 +24,12 @@ export const durationMs = (shortest: string, longest: string): z.ZodType<number,
     if (ms >= parseDurationMs(shortest) && ms <= parseDurationMs(longest)) return ms;
     throw new InputError(`${text} is out of range. Give a duration from ${shortest} to ${longest}.`);
   });
+
+export const timeOfDayMs = parsedText((typed) => {
+  const time = parseClockTime(typed.trim());
+  if (time && time.offsetMs === undefined) return time.sinceMidnightMs;
+  throw new InputError(`"${typed}" is not a local time of day. Write it like 22:30.`);
+});
 
 /** An id that becomes one level of an MQTT topic. */
 export const topicId = z

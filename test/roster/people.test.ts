@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { staffedSchema } from '../../src/config/staffed-schema.js';
 import { Directory } from '../../src/models/directory.js';
 import { directoryOf } from '../../src/roster/directory-of.js';
 import { RosterIndex } from '../../src/roster/roster-index.js';
@@ -85,6 +86,30 @@ describe('staffingOf', () => {
 
   it("counts a leaver's last night, and none after it", () => {
     expect(staffing([{ id: 'b', until: '2027-01-06' }]).unstaffed).toEqual([hours(1, 18, 30), hours(3, 18, 24)]);
+  });
+
+  it('finds gaps only within the staffed hours', () => {
+    const gaps = (...staffed) => staffing([], { id: 'desk-1', staffed: staffedSchema.parse(staffed) }).unstaffed;
+    expect(gaps()).toEqual([]);
+    expect(gaps({ from: '06:00', to: '18:00' })).toEqual([]);
+    expect(gaps({ from: '05:00', to: '20:00' })).toEqual([hours(1, 18, 20), hours(2, 5, 6)]);
+    expect(gaps({ from: '22:00', to: '02:00', days: ['Tuesday'] })).toEqual([hours(1, 22, 26)]);
+    expect(gaps({ from: '22:00', to: '02:00', days: ['Mon', 'Wed'] })).toEqual([]);
+    expect(gaps({ from: '00:00', to: '24:00', days: ['Tue'] })).toEqual([hours(1, 18, 24)]);
+  });
+
+  it('keeps staffed hours to the clock on the wall when it changes', () => {
+    const at = (time) => Date.parse(`2027-03-${time}`);
+    const shifts = [{ operator: 'a', console: 'desk-2', startMs: at('01T00:00Z'), endMs: at('01T08:00Z') }];
+    const empty = { ...roster.roster, shifts, coverage: { startMs: at('01T00:00Z'), endMs: at('30T00:00Z') } };
+    const parts = { roster: new RosterIndex(empty), directory: new Directory(), timezone: 'America/Chicago' };
+    const staffed = staffedSchema.parse([{ from: '18:00', to: '06:00', days: ['Sat'] }]);
+    expect(
+      staffingOf(parts, { id: 'desk-1', staffed }, { startMs: at('14T07:00Z'), endMs: at('21T12:00Z') }).unstaffed,
+    ).toEqual([
+      { startMs: at('14T07:00Z'), endMs: at('14T06:00-05:00') },
+      { startMs: at('20T18:00-05:00'), endMs: at('21T06:00-05:00') },
+    ]);
   });
 
   it("expects one person's own console to be empty while they are off", () => {

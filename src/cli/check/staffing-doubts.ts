@@ -30,11 +30,11 @@ export function* staffingDoubts(
   const parts = { roster: new RosterIndex(roster), directory, timezone };
   const local = new LocalTime(timezone);
   const placed = [...new Set(roster.shifts.flatMap((shift) => shift.console ?? []))];
-  for (const [index, { id, operator }] of consoles.entries()) {
+  for (const [index, { id, operator, staffed }] of consoles.entries()) {
     if (id === undefined) continue;
     const path = ['consoles', index, 'id'];
-    const { known, unstaffed } = staffingOf(parts, { id, operator }, ahead);
-    if (operator === undefined && placed.length > 0 && !placed.includes(id)) {
+    const { known, unstaffed } = staffingOf(parts, { id, operator, staffed }, ahead);
+    if (operator === undefined && staffed?.length !== 0 && placed.length > 0 && !placed.includes(id)) {
       yield { path, message: `the roster puts nobody at "${id}". ${suggest(id, placed)}` };
     } else if (known && unstaffed.length > 0) {
       const hours = round(sum(unstaffed.map(hoursOf)), 1);

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../errors.js';
-import { durationMs, parsedText } from '../../files/fields.js';
-import { parseClockTime } from '../../files/tables/clock-text.js';
+import { durationMs, timeOfDayMs } from '../../files/fields.js';
 import { type HoursRules, MARKS } from '../../models/hours/rules.js';
 import { modulo } from '../../models/schedule/spans.js';
 import { MS_PER_DAY } from '../../models/time.js';
@@ -15,12 +13,6 @@ const optionalHours = durationMs('0m', '30d').prefault('0h');
 const shiftLimit = z.int().min(1).max(1000).describe('A number of shifts.');
 const nights = z.int().min(0).max(1000).default(0);
 const flag = z.boolean().default(false);
-
-const timeOfDayMs = parsedText((typed) => {
-  const time = parseClockTime(typed.trim());
-  if (time && time.offsetMs === undefined) return time.sinceMidnightMs;
-  throw new InputError(`"${typed}" is not a local time of day. Write it like 22:30.`);
-});
 
 const ruleOfKind = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
   z.strictObject({

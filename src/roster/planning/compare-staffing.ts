@@ -1,13 +1,13 @@
 import { cutTo, without } from '../../models/bands.js';
-import type { Listing } from '../../models/directory.js';
-import { byName, consoleSpeller } from '../../models/names.js';
+import type { ConsoleDetails, Listing } from '../../models/directory.js';
+import { byName, consoleKey, consoleSpeller } from '../../models/names.js';
 import { round } from '../../models/rounding.js';
 import { sum } from '../../models/statistics.js';
 import type { Interval } from '../../models/time.js';
 import { directoryOf } from '../directory-of.js';
 import type { Roster } from '../roster.js';
 import { RosterIndex } from '../roster-index.js';
-import { staffingOf } from '../unstaffed.js';
+import { type StaffedConsole, staffingOf } from '../unstaffed.js';
 import { hoursOf } from './assess.js';
 
 export interface StaffingDifference {
@@ -20,6 +20,10 @@ export interface StaffingDifference {
   readonly gapsAdded: readonly Interval[];
 }
 
+export interface StaffedSite extends Listing {
+  readonly consoles?: readonly (ConsoleDetails & StaffedConsole)[];
+}
+
 const consolesIn = ({ shifts, openShifts = [] }: Roster): string[] => [
   ...new Set([...shifts, ...openShifts].flatMap(({ console }) => console ?? [])),
 ];
@@ -27,7 +31,7 @@ const consolesIn = ({ shifts, openShifts = [] }: Roster): string[] => [
 /** The consoles that either roster leaves empty at some time in `period`. */
 export function compareStaffing(
   rosters: readonly [before: Roster, after: Roster],
-  site: Listing,
+  site: StaffedSite,
   timezone: string,
   period: Interval,
 ): StaffingDifference[] {
@@ -44,7 +48,10 @@ export function compareStaffing(
   const consoles = isPlaced ? [...new Set(named.flat().map(spell))].sort(byName) : [null];
   const { console: detailsOf } = directoryOf(site, undefined);
   return consoles.flatMap((console) => {
-    const found = sides.map((side) => staffingOf(side, { id: console ?? '' }, period));
+    const own = (site.consoles ?? []).filter(({ id }) => console === null || consoleKey(id) === consoleKey(console));
+    const staffed =
+      own.length > 0 && own.every((each) => each.staffed) ? own.flatMap((each) => each.staffed ?? []) : undefined;
+    const found = sides.map((side) => staffingOf(side, { id: console ?? '', staffed }, period));
     const [before = [], after = []] = found.map(({ unstaffed }) =>
       found.reduce((gaps, { known }) => (known ? cutTo(gaps, known) : []), unstaffed),
     );

@@ -1,10 +1,9 @@
-import type { Listing } from '../../models/directory.js';
 import type { HoursFinding } from '../../models/hours/check-hours.js';
 import { byName } from '../../models/names.js';
 import { round } from '../../models/rounding.js';
 import type { Interval } from '../../models/time.js';
 import { addTotals, assessPeriod, type Totals } from './assess.js';
-import { compareStaffing, type StaffingDifference } from './compare-staffing.js';
+import { compareStaffing, type StaffedSite, type StaffingDifference } from './compare-staffing.js';
 import { limitsAdded } from './limits.js';
 import { type Method, nameOf, type Person, rosterDoubts } from './person.js';
 
@@ -67,7 +66,7 @@ export function compareRosters(
   after: readonly Person[],
   method: Method,
   period: Interval,
-  site: Listing = {},
+  site: StaffedSite = {},
 ): Comparison {
   const names = [...new Set([...before, ...after].map(({ operator }) => operator))].sort(byName);
   const lookUp = (crew: readonly Person[]): ((operator: string) => Person) => {
