@@ -49,7 +49,7 @@ export class Inputs {
     private readonly options: PlanningOptions,
     readonly settings: Settings,
     site: Pick<Method, 'timezone' | 'hours'>,
-    private readonly recorded: Recorded,
+    readonly recorded: Recorded,
     readonly config?: Config,
   ) {
     this.method = { ...site, model: settings.schedule.model, levels: settings.levels };
@@ -62,7 +62,8 @@ export class Inputs {
     this.sleepFile = options.sleep ?? settings.sleepLog?.file;
   }
 
-  static async open(options: PlanningOptions): Promise<Inputs> {
+  /** With `keepsState`, the caller closes `recorded.state`. */
+  static async open(options: PlanningOptions, { keepsState = false } = {}): Promise<Inputs> {
     const config = options.config === undefined ? undefined : await loadConfig(options.config);
     const zone = options.timezone ?? config?.site.timezone;
     if (zone === undefined) {
@@ -70,6 +71,7 @@ export class Inputs {
     }
     const timezone = flagValue('--timezone', () => parseTimezone(zone));
     const recorded = config && options.roster === undefined ? await recordedIn(config) : NOTHING_RECORDED;
+    if (!keepsState) recorded.state?.close();
     const policy = await hoursPolicyOf(options, timezone, config);
     const hasSiteRules = (options.rules ?? config?.hours?.rules) === config?.hours?.rules;
     const hours = policy && hasSiteRules ? withDeviations(policy, recorded.entries) : policy;

@@ -15,7 +15,7 @@ export async function recordedIn(config: Config): Promise<Recorded> {
   if (!existsSync(config.stateDir)) return NOTHING_RECORDED;
   const { readRecorded } = await import('./read-recorded.js');
   try {
-    return await readRecorded(config);
+    return readRecorded(config);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     warn(`Sign-ins, overtime, and what was recorded on the board are left out. ${error.message}`);

@@ -19,15 +19,15 @@ export interface CoverOptions extends WhatIfOptions {
 }
 
 export async function runCover(options: CoverOptions): Promise<void> {
-  const inputs = await Inputs.open(options);
+  const inputs = await Inputs.open(options, { keepsState: true });
   const period = inputs.period();
   const roster = await inputs.roster(period);
   if (!roster) throw new InputError('Cover needs a roster. Give --roster FILE, or a config that names one.');
   const shift = requestOf(options, inputs, roster, period);
   const filed = await inputs.people(roster, inputs.configuredOperators);
-  // With another roster it is a what-if, on which the agent's state has no bearing.
-  const people =
-    inputs.config && options.roster === undefined ? await withLiveDuty(filed, inputs.config, period) : filed;
+  const { state } = inputs.recorded;
+  const people = inputs.config && state ? await withLiveDuty(filed, inputs.config, state, period) : filed;
+  state?.close();
   const ranking = rankCover(people, shift, inputs.method);
   for (const caution of inputs.cautions(roster, shift)) warn(caution);
   const directory = directoryOf(inputs.settings, {

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { withLiveDuty } from '../../../src/cli/planning/live-duty.js';
+import { readRecorded } from '../../../src/cli/planning/read-recorded.js';
 import { mergeStaffing } from '../../../src/messages/queries/staffing.js';
 import { withErasure } from '../../../src/messages/record.js';
 import { SharingRound } from '../../../src/site/duty/sharing-round.js';
@@ -85,7 +86,12 @@ it("gives the command the sign-ins in the agent's state", async () => {
   const clock = vi.spyOn(Date, 'now').mockReturnValue(NOW_MS);
   onTestFinished(() => clock.mockRestore());
   const config = { ...site.config, stateDir: join(folder, 'state') };
-  const [{ duties }] = await withLiveDuty([{ operator: 'op-2', duties: [] }], config, range('05 12:00', '05 20:00'));
+  const [{ duties }] = await withLiveDuty(
+    [{ operator: 'op-2', duties: [] }],
+    config,
+    readRecorded(config).state,
+    range('05 12:00', '05 20:00'),
+  );
   expect(duties.at(-1)).toEqual(range('04 22:00', '05 10:00'));
 });
 
