@@ -8,6 +8,9 @@ import { stampSchema } from './header.js';
 /** Transports refuse anything longer before they parse it. */
 export const MAX_COMMAND_BYTES = 4096;
 
+/** The keys in which people type a time in the site's zone. */
+export const TIME_KEYS = ['from', 'to', 'returnFrom', 'returnTo'];
+
 export const CONSOLE_TAKEN = 'somebody else is at this console';
 
 const text = (longest: number): z.ZodString =>

@@ -11,6 +11,7 @@ import { Database } from '../../store/database.js';
 import { startDataCare } from '../../store/records/data-care.js';
 import { type Erasure, logErasure, requestErasure } from '../../store/records/erasure-requests.js';
 import { gatherRows } from '../../store/records/gather-rows.js';
+import { loginName } from '../login-name.js';
 import { warn } from '../planning/output.js';
 import { withSite } from '../report/site-queries.js';
 import { exchangeWithBroker, silentLog } from './broker-records.js';
@@ -83,7 +84,7 @@ function noteRun({ stateDir }: BoardConfig, outcome: { accepted?: boolean; reaso
   const database = Database.beside(stateDir);
   logErasure(database, Date.now(), {
     ...outcome,
-    by: process.env.SUDO_USER ?? process.env.USER ?? `uid ${process.getuid?.()}`,
+    by: loginName(),
   });
   database.close();
 }

@@ -22,7 +22,7 @@ export async function gather(
   config: BoardConfig,
   { period, person, nowMs }: Asked,
 ): Promise<{ history: SiteHistory; timeline: Timeline }> {
-  const { report, timeline, consolesOf, problem } = await withSite(config, async (site) => ({
+  const { report, timeline, consolesOf, listedName, problem } = await withSite(config, async (site) => ({
     ...site,
     report: await site.queries.report(period),
     timeline: person && (await site.queries.timeline(person.operator, person.range)),
@@ -52,6 +52,7 @@ export async function gather(
     site: config.site,
     period,
     answers,
+    listedName,
     missing: missing.map((gone) => ({
       ...gone,
       consoles: own && gone.agent === own.agentId ? own.consoles.map(({ id }) => id) : consolesOf(gone.agent),

@@ -7,6 +7,7 @@ import { agentStatusSchema } from '../../messages/health.js';
 import { clientId, statusTopic } from '../../messages/topics.js';
 import { savedKey } from '../../mqtt/broker-key.js';
 import { BrokerLink, embeddedBrokerAt, readBrokers } from '../../mqtt/broker-link.js';
+import type { Connection } from '../../mqtt/connection.js';
 import { MAX_PACKET_BYTES } from '../../mqtt/packet-limit.js';
 import { QueryClient } from '../../mqtt/queries/query-client.js';
 import { waitFor } from '../../mqtt/wait-for.js';
@@ -16,7 +17,10 @@ const QUIET_MS = 250;
 
 export interface SiteQueries {
   readonly queries: QueryClient;
+  readonly connection: Connection | undefined;
+  readonly agents: ReadonlyMap<string, 'online' | 'offline'>;
   consolesOf(agent: string): readonly string[];
+  listedName(console: string): string | undefined;
   /** Why the site's agents could not be listed. */
   readonly problem: string | undefined;
 }
@@ -32,6 +36,7 @@ export async function withSite<Result>(
     : embeddedBrokerAt(config.embeddedBroker.port, config.stateDir);
   const agents = new Map<string, 'online' | 'offline'>();
   const consoles = new Map<string, readonly string[]>();
+  const names = new Map((config.consoles ?? []).map(({ id, name }) => [id, name]));
   let subscribed: Promise<void> | undefined;
   const link = new BrokerLink({
     brokers,
@@ -45,6 +50,7 @@ export async function withSite<Result>(
         if (!status) return;
         agents.set(status.agent, status.state);
         consoles.set(status.agent, status.consoles);
+        for (const { id, name } of status.consoleDetails ?? []) names.set(id, name);
       });
       subscribed = connection.subscribe([statusTopic(site, '+')], 0);
     },
@@ -62,7 +68,10 @@ export async function withSite<Result>(
     const problem = link.connection ? link.connection.refusedSubscription : (link.problem ?? 'No broker answered.');
     return await use({
       queries: new QueryClient({ site, link, agents }),
+      connection: link.connection,
+      agents,
       consolesOf: (agent) => consoles.get(agent) ?? [],
+      listedName: (console) => names.get(console),
       problem,
     });
   } finally {

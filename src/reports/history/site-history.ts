@@ -21,6 +21,8 @@ export interface Gathered {
   readonly missing: readonly MissingAgent[];
   /** Why there may be agents that were not even heard of. */
   readonly doubt?: string;
+  /** For the consoles of an agent that gave no answer. */
+  readonly listedName?: (console: string) => string | undefined;
 }
 
 export interface ConsoleHistory {
@@ -110,7 +112,7 @@ export function siteHistory(gathered: Gathered, nowMs: number): SiteHistory {
         (shifts?.findLast(({ extent }) => extent.startMs <= timeMs) ?? shifts?.[0])?.crew ?? crews.get(operator) ?? null
       );
     },
-    consoleName: (console) => consoleNames.get(console) ?? console,
+    consoleName: (console) => consoleNames.get(console) ?? gathered.listedName?.(console) ?? console,
   };
 }
 

@@ -3,7 +3,7 @@ import type { Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { formatUtc, parseTimeMs } from '../../files/time-text.js';
-import { commandSchema } from '../../messages/command.js';
+import { commandSchema, TIME_KEYS } from '../../messages/command.js';
 import { ENTRY_ACTIONS } from '../../models/actions.js';
 import { isSamePerson, PersonMap } from '../../models/names.js';
 import { MS_PER_DAY, MS_PER_MINUTE } from '../../models/time.js';
@@ -13,7 +13,6 @@ import { checked, readBody } from '../security.js';
 import { ENTRY_DAYS_BACK, STAFFING_DAYS_AHEAD } from './view.js';
 
 const DUTY_DAYS_AHEAD = 28;
-const TIME_KEYS = ['from', 'to', 'returnFrom', 'returnTo'];
 
 const requestSchema = z.looseObject({ action: z.enum(ENTRY_ACTIONS), operator: z.string() });
 

@@ -18,7 +18,7 @@ const time = z.iso.datetime({ local: true, offset: true });
 const typedSchema = z.object({ from: time, to: time });
 
 /** `/report` for the page, and `/report.html`, `.csv` and `.json` to save. The caller checks who may ask. */
-export function reportRoutes({ site, room, queries, now }: WebContext): Hono {
+export function reportRoutes({ site, room, queries, directory, now }: WebContext): Hono {
   /** The times that most people's shifts had at that moment. */
   async function shiftAt(timeMs: number): Promise<Interval> {
     const { data } = await queries.report({ startMs: timeMs, endMs: timeMs + 1 });
@@ -45,7 +45,13 @@ export function reportRoutes({ site, room, queries, now }: WebContext): Hono {
     const consolesOf = (agent: string): string[] =>
       [...room.consoles.values()].flatMap((watch) => (watch.agent === agent ? watch.id : []));
     return siteHistory(
-      { site, period, answers, missing: missing.map((gone) => ({ ...gone, consoles: consolesOf(gone.agent) })) },
+      {
+        site,
+        period,
+        answers,
+        listedName: (console) => directory().console(console).name,
+        missing: missing.map((gone) => ({ ...gone, consoles: consolesOf(gone.agent) })),
+      },
       now(),
     );
   }
