@@ -50,7 +50,7 @@ const SAVE_HISTORY_EVERY_MS = 30 * MS_PER_SECOND;
 /** A start that gets the operators' records this soon is not worth a fault. */
 const QUIET_WAIT_MS = 3 * MS_PER_SECOND;
 
-const NOTHING_TO_DELIVER: DeliveryCounts = {
+export const NOTHING_TO_DELIVER: DeliveryCounts = {
   brokerOutages: 0,
   outboxEstimates: 0,
   outboxAlarms: 0,

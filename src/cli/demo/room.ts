@@ -9,7 +9,12 @@ export const TIMEZONE = 'America/Chicago';
 export const START_MS = parseTimeMs('2027-01-04T18:00', TIMEZONE);
 /** The one console with audio, and who sits at it. */
 export const HEARD = { console: 'desk-1', operator: 'op-17' };
-const UNHEARD_CONSOLES = ['desk-2', 'desk-3', 'desk-4'];
+const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri'];
+const UNHEARD_CONSOLES = [
+  { id: 'desk-2', staffed: [{ from: '14:00', to: '06:00', days: WEEKDAYS }] },
+  { id: 'desk-3' },
+  { id: 'desk-4', staffed: [{ from: '16:00', to: '08:00', days: WEEKDAYS }] },
+];
 
 export interface RoomSetting {
   readonly stateDir: string;
@@ -33,14 +38,11 @@ export const roomConfig = ({ stateDir, brokerPort, webPort }: RoomSetting): Conf
       { id: HEARD.operator, voice: true },
       { id: 'op-22', chronotype: 'evening', napsBeforeFirstNight: true },
     ],
-    consoles: [
-      { id: HEARD.console, audio: { type: 'file', path: demoFile('night-shift.opus') } },
-      ...UNHEARD_CONSOLES.map((id) => ({ id })),
-    ],
+    consoles: [{ id: HEARD.console, audio: { type: 'file', path: demoFile('night-shift.opus') } }, ...UNHEARD_CONSOLES],
   });
 
 /** A console without audio needs only the recording's clock. */
 export function roomRecordings(): Recording[] {
   const heard = nightShift(HEARD.console, START_MS);
-  return [heard, ...UNHEARD_CONSOLES.map((console) => ({ ...heard, console, async *chunks() {} }))];
+  return [heard, ...UNHEARD_CONSOLES.map(({ id }) => ({ ...heard, console: id, async *chunks() {} }))];
 }

@@ -18,16 +18,19 @@ import { type AgentParts, replay } from '../replay/replay.js';
 import { learnFromSimulatedHistory } from './demo-history.js';
 import { MessagePrinter } from './message-printer.js';
 import { nightShift, SHIFT_MS } from './night-shift.js';
+import { simulatePastWeek } from './past-week.js';
 import { HEARD, roomConfig, roomRecordings, START_MS } from './room.js';
 
 const USUAL_PORTS = { broker: 1883, web: 8480 };
 const SHORTEST_SLEEP_MS = 20;
-const BANNER = 'Demo with a made-up roster and synthetic speech. It says nothing about accuracy.';
+const BANNER =
+  'Demo with a made-up roster, a simulated past week and synthetic speech. It says nothing about accuracy.';
 
 const INTRODUCTION = `
 Midwatch demo: a control room with four desks, from 18:00 to 06:00, through the real pipeline.
 The roster is made up and ${HEARD.operator}'s speech is SYNTHETIC: a text-to-speech voice, slowed on purpose late in the shift.
 A voice model first learns from a SYNTHETIC history of 60 shifts, made from those same calls.
+The week before, in the board's Report and on its charts, is SIMULATED.
 This shows that the pipeline responds to such a change. It says nothing about accuracy on real fatigue.
 `;
 
@@ -82,7 +85,13 @@ export async function runDemo(playMs: number, signal: AbortSignal): Promise<void
 
   try {
     const connected = { banner: BANNER, simulated: true, onStart };
-    await replay(config, roomRecordings(), { log: createLogger('error'), signal, afterStep, connected });
+    await replay(config, roomRecordings(), {
+      log: createLogger('error'),
+      signal,
+      prepare: simulatePastWeek,
+      afterStep,
+      connected,
+    });
     printer.finish();
   } finally {
     subscriber?.end(true);

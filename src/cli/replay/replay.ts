@@ -15,6 +15,8 @@ export type AgentParts = Pick<Agent, 'parts' | 'database' | 'retraining' | 'embe
 export interface ReplayOptions extends Omit<PlayOptions, 'settled'> {
   /** The state to start from, which is left unchanged. */
   readonly stateDir?: string;
+  /** For a demo: gives the state a past, while the encoder loads in its own process. */
+  readonly prepare?: (agent: AgentParts) => void;
   readonly onMessage?: (message: AgentMessage) => void;
   /** For a demo: also publishes and serves the pages, on the recordings' clock. */
   readonly connected?: PageOptions & { readonly onStart: (addresses: Addresses, agent: AgentParts) => Promise<void> };
@@ -33,7 +35,9 @@ export async function replay(config: Config, recordings: readonly Recording[], o
       startMs: nowMs,
       endMs: Math.max(...recordings.map(({ startMs, expectedMs }) => startMs + (expectedMs ?? MS_PER_DAY))),
     });
-    await agent.startEncoder();
+    const encoderStarted = agent.startEncoder();
+    options.prepare?.(agent);
+    await encoderStarted;
     const { connected } = options;
     if (connected) await connected.onStart(await agent.connect(() => nowMs, connected), agent);
     agent.subscriptions.add(agent.messages$.subscribe(options.onMessage));
