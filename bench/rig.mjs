@@ -37,6 +37,22 @@ export function conclude(failures) {
   process.exitCode = Number(failures.length > 0);
 }
 
+/** `agent.log` holds the end of its log. */
+export function startAgent(configFile, nodeArguments = [], env = {}) {
+  const agent = spawn(process.execPath, [...nodeArguments, CLI, 'run', '-c', configFile], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'ignore', 'pipe', ...(nodeArguments.length > 0 ? ['ipc'] : [])],
+  });
+  agent.log = '';
+  agent.stderr.on('data', (text) => {
+    agent.log = (agent.log + text).slice(-4000);
+  });
+  const end = () => agent.kill('SIGKILL');
+  process.on('exit', end);
+  agent.exited = once(agent, 'exit').finally(() => process.off('exit', end));
+  return agent;
+}
+
 /** `onMessage` gets the last level of each topic of desk-1, and its payload. */
 export async function startRig(onMessage) {
   const folder = scratchFolder();
@@ -52,21 +68,7 @@ export async function startRig(onMessage) {
       const link = { url: broker.url, sparkplug: { groupId: 'plant', nodeId: 'desk-1' } };
       writeFileSync(configFile, JSON.stringify({ site: { id: 'plant', timezone: 'UTC' }, mqtt: link, ...settings }));
     },
-    /** `agent.log` holds the end of its log. */
-    startAgent(nodeArguments = [], env = {}) {
-      const agent = spawn(process.execPath, [...nodeArguments, CLI, 'run', '-c', configFile], {
-        env: { ...process.env, ...env },
-        stdio: ['ignore', 'ignore', 'pipe', ...(nodeArguments.length > 0 ? ['ipc'] : [])],
-      });
-      agent.log = '';
-      agent.stderr.on('data', (text) => {
-        agent.log = (agent.log + text).slice(-4000);
-      });
-      const end = () => agent.kill('SIGKILL');
-      process.on('exit', end);
-      agent.exited = once(agent, 'exit').finally(() => process.off('exit', end));
-      return agent;
-    },
+    startAgent: (...options) => startAgent(configFile, ...options),
     command: (command) => client.publish('midwatch/plant/desk-1/command', JSON.stringify(command)),
     async stop() {
       await client.endAsync(true);
