@@ -2,7 +2,7 @@
 export const inPlainWidth = (text: string): string => text.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
 
 /** What people are compared and looked up by. Never shown: what is published keeps the id's spelling. */
-export const personKey = (id: string): string => inPlainWidth(id).normalize().toLowerCase();
+export const personKey = (id: string): string => (/[^ -~]/.test(id) ? inPlainWidth(id).normalize() : id).toLowerCase();
 
 /** The same for consoles. */
 export const consoleKey = (id: string): string => id.toLowerCase();
@@ -37,7 +37,8 @@ export type Speller = (id: string) => string;
 /** Gives an id the spelling of the first known id that has the same key. */
 export function speller(known: Iterable<string>, keyOf = personKey): Speller {
   const spellings = new Map([...known].map((id) => [keyOf(id), id] as const).reverse());
-  return (id) => spellings.get(keyOf(id)) ?? id;
+  const usual = new Map([...spellings.values()].map((id) => [id, id]));
+  return (id) => usual.get(id) ?? spellings.get(keyOf(id)) ?? id;
 }
 
 /** Also reads `Desk 1` as `desk-1`, and a console's name as its id, unless two known consoles could be meant. */
@@ -52,7 +53,10 @@ export function consoleSpeller(consoles: readonly { readonly id?: string; readon
       if (text) ids.set(looseConsoleKey(text), ids.has(looseConsoleKey(text)) ? undefined : id);
     return ids;
   });
-  return (text) => (byId?.has(looseConsoleKey(text)) ? byId : byName)?.get(looseConsoleKey(text)) ?? byCase(text);
+  const spell: Speller = (text) =>
+    (byId?.has(looseConsoleKey(text)) ? byId : byName)?.get(looseConsoleKey(text)) ?? byCase(text);
+  const usual = new Map(consoles.flatMap(({ id }) => (id === undefined ? [] : [[id, spell(id)] as const])));
+  return (text) => usual.get(text) ?? spell(text);
 }
 
 /** Gives ids that have the same key one spelling: the commonest or, in a tie, the first. */
@@ -87,7 +91,7 @@ export class Names {
 
   /** The person's id, and then their aliases. */
   idsOf(id: string): readonly [string, ...string[]] {
-    return this.byId.get(id) ?? [id];
+    return (this.byId.size > 0 && this.byId.get(id)) || [id];
   }
 
   isListed(id: string): boolean {

@@ -62,7 +62,7 @@ function usedCodes(sheets: readonly Sheet[]): Set<string> {
     let dayColumns: number[] | undefined;
     for (const [at, row] of rows.entries()) {
       const cells = dayColumns?.map((column) => row.cells[column] ?? '') ?? filledCells(row).slice(1);
-      for (const cell of cells) if (cell) used.add(cell.toLowerCase());
+      for (const cell of cells) if (cell) used.add(cell);
       if (!dayColumns && at >= MAX_TITLE_ROWS) continue;
       const weekdays = row.cells.flatMap((cell, column) => (weekdayNamed(cell) === undefined ? [] : column));
       const days =
@@ -70,7 +70,7 @@ function usedCodes(sheets: readonly Sheet[]): Set<string> {
       if (days.length > 0) dayColumns = [...new Set([...(dayColumns ?? []), ...days])];
     }
   }
-  return used;
+  return new Set([...used].map((cell) => cell.toLowerCase()));
 }
 
 /**
@@ -95,6 +95,7 @@ export function takeLegend(sheets: readonly Sheet[], problems: ProblemList): Leg
 
   const withoutStatements = (row: Row): Row => {
     const isRule = (cell: string): boolean => NIGHTS_RULE.test(cell);
+    if (!row.cells.some((cell) => cell.includes('=') || isRule(cell))) return row;
     const entries = row.cells.flatMap(assignmentsIn);
     const rule = row.cells.find(isRule);
     if (entries.length === 0 && rule === undefined) return row;

@@ -39,6 +39,7 @@ export class PersonColumns {
   }
 
   detailsIn({ cells }: Row): PersonDetails {
+    if (Object.keys(this.uses).length === 0) return {};
     const [name, crew, consoles, until] = Object.keys(PERSON_TITLES)
       .map((key) => joinCells(cells, this.uses[key] ?? []))
       .map((text) => (isBlank(text) && !/^none$/i.test(text) ? undefined : text));

@@ -27,6 +27,8 @@ export async function readRoster(
   if (/\.i(cs|cal)$/i.test(file) || /^\s*BEGIN:VCALENDAR/i.test(decodeText(bytes.subarray(0, SNIFF_BYTES)))) {
     const { readCalendar } = await import('./calendar/read-calendar.js');
     readCalendar(decodeText(withWholeCharacters(bytes)), settings, span, draft);
-  } else readSheets(await parseSheets(file, bytes, settings.sheet), settings, draft);
-  return draft.finish();
+    return draft.finish();
+  }
+  readSheets(await parseSheets(file, bytes, settings.sheet), settings, draft);
+  return { ...draft.finish(), isWhole: true };
 }

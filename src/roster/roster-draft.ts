@@ -16,10 +16,8 @@ const MAX_SHIFTS = 1_000_000;
 const LONGEST_LIKELY_LULL_DAYS = 21;
 const LONGEST_UNLISTED_DAYS = 7;
 
-interface PlacedShift {
-  readonly shift: Shift;
-  readonly place: Place;
-}
+/** A shift, and where the file has it. */
+type PlacedShift = Shift & Place;
 
 /** The days that one sheet lists for one operator, as wall times. */
 interface ListedDays {
@@ -117,8 +115,9 @@ export class RosterDraft {
   }
 
   /** Throws an InputError if the shift cannot be meant. */
-  addShift(place: Place, written: Shift): void {
-    const shift = { ...written, operator: this.names.spell(written.operator) };
+  addShift(place: Place, { operator, startMs, endMs, console, timezone }: Shift): void {
+    const { line, sheet } = place;
+    const shift = { operator: this.names.spell(operator), startMs, endMs, console, timezone, line, sheet };
     const hours = (shift.endMs - shift.startMs) / MS_PER_HOUR;
     if (hours < 0)
       throw new InputError("The shift ends before it starts. For a night, give the end the next day's date.");
@@ -128,7 +127,7 @@ export class RosterDraft {
         `The shift lasts ${Math.round(hours)} h, over the limit of ${MAX_SHIFT_HOURS} h. Check its dates.`,
       );
     }
-    if (this.#shifts.push({ shift, place: { line: place.line, sheet: place.sheet } }) > MAX_SHIFTS) {
+    if (this.#shifts.push(shift) > MAX_SHIFTS) {
       this.refuse(
         `The roster is over the limit of ${MAX_SHIFTS.toLocaleString('en')} shifts. Use fewer people or a shorter period.`,
       );
@@ -147,7 +146,7 @@ export class RosterDraft {
     this.problems.throwIfAny();
     if (this.#listed.size === 0)
       this.refuse('The roster lists nobody. Add shifts, or save the file again if it was cut off.');
-    const spell = usualSpellings([...this.#shifts.map(({ shift }) => shift.operator), ...this.#listed.keys()]);
+    const spell = usualSpellings([...this.#shifts.map(({ operator }) => operator), ...this.#listed.keys()]);
     const shifts = this.#distinctShifts(spell);
     const operators = [...new Set([...this.#listed.keys()].map(spell))].sort();
     const coverage = this.#coverage(shifts);
@@ -156,8 +155,8 @@ export class RosterDraft {
     const absences = joinAbsences(this.#absences.map((absence) => ({ ...absence, operator: spell(absence.operator) })));
     this.#warnOfDutyDuring(absences);
     const openShifts = this.#shifts
-      .filter(({ shift }) => isVacancy(shift.operator))
-      .map(({ shift: { startMs, endMs, console } }) => ({ startMs, endMs, ...(console && { console }) }))
+      .filter(({ operator }) => !this.#listed.has(operator))
+      .map(({ startMs, endMs, console }) => ({ startMs, endMs, ...(console && { console }) }))
       .sort((a, b) => a.startMs - b.startMs);
     const people = operators.flatMap((id) => (this.#details.has(id) ? { id, ...this.#details.get(id) } : []));
     return { shifts, absences, openShifts, operators, people, newcomers, coverage, warnings: this.warnings.list() };
@@ -165,15 +164,16 @@ export class RosterDraft {
 
   /** It may be a call-out, so it stands. */
   #warnOfDutyDuring(absences: readonly Absence[]): void {
+    if (absences.length === 0) return;
     const byPerson = new PersonMap<Absence[]>();
     for (const absence of absences)
       byPerson.set(absence.operator, [...(byPerson.get(absence.operator) ?? []), absence]);
-    for (const { shift, place } of this.#shifts) {
+    for (const shift of this.#shifts) {
       if (
         !byPerson.get(shift.operator)?.some(({ startMs, endMs }) => startMs <= shift.startMs && shift.startMs < endMs)
       )
         continue;
-      this.warnings.add(place, `${quoted(shift.operator)} has this shift on a day of leave. It counts as duty.`);
+      this.warnings.add(shift, `${quoted(shift.operator)} has this shift on a day of leave. It counts as duty.`);
     }
   }
 
@@ -232,63 +232,60 @@ export class RosterDraft {
   /** Sorted, with each id in one spelling, and without repeated rows. */
   #distinctShifts(spellOperator: (id: string) => string): Shift[] {
     const spellConsole = usualSpellings(
-      this.#shifts.flatMap(({ shift }) => shift.console ?? []),
+      this.#shifts.map(({ console }) => console ?? ''),
       consoleKey,
     );
     const sorted = this.#shifts
-      .filter(({ shift }) => this.#listed.has(shift.operator))
-      .map(({ place, shift: { operator, startMs, endMs, console, timezone } }) => {
-        const shift: { -readonly [Key in keyof Shift]: Shift[Key] } = {
-          operator: spellOperator(operator),
-          startMs,
-          endMs,
-        };
-        if (console) shift.console = spellConsole(console);
-        if (timezone) shift.timezone = timezone;
-        return { place, shift };
-      })
+      .filter(({ operator }) => this.#listed.has(operator))
       .sort(
-        ({ shift: a }, { shift: b }) => a.startMs - b.startMs || byText(a.operator, b.operator) || a.endMs - b.endMs,
+        (a, b) =>
+          a.startMs - b.startMs || byText(spellOperator(a.operator), spellOperator(b.operator)) || a.endMs - b.endMs,
       );
-    const latest = new Map<string, Shift>();
+    const shifts: Shift[] = [];
+    /** By operator, then by console. */
+    const latest = new Map<string, Map<string, Shift>>();
     let busyUntilMs = Infinity;
-    return sorted.flatMap(({ place, shift }) => {
-      const key = `${shift.operator}\n${shift.console ?? ''}`;
-      const before = latest.get(key);
-      if (before?.startMs === shift.startMs && before.endMs === shift.endMs) return [];
-      if (before && before.endMs > shift.startMs) {
-        this.warnings.add(place, `${quoted(shift.operator)} has two shifts that overlap. Both count as duty.`);
+    for (const placed of sorted) {
+      const { startMs, endMs, timezone } = placed;
+      const [operator, console] = [spellOperator(placed.operator), spellConsole(placed.console ?? '')];
+      const own = latest.get(operator) ?? new Map<string, Shift>();
+      const before = own.get(console);
+      if (before?.startMs === startMs && before.endMs === endMs) continue;
+      if (before && before.endMs > startMs) {
+        this.warnings.add(placed, `${quoted(operator)} has two shifts that overlap. Both count as duty.`);
       }
-      if (shift.startMs - busyUntilMs > LONGEST_LIKELY_LULL_DAYS * MS_PER_DAY) {
-        const days = Math.floor((shift.startMs - busyUntilMs) / MS_PER_DAY);
+      if (startMs - busyUntilMs > LONGEST_LIKELY_LULL_DAYS * MS_PER_DAY) {
+        const days = Math.floor((startMs - busyUntilMs) / MS_PER_DAY);
         this.warnings.add(
-          place,
+          placed,
           `Nobody works in the ${days} days before this shift, so they count as days off. Check its date.`,
         );
       }
-      latest.set(key, shift);
-      busyUntilMs = shift.endMs;
-      return [shift];
-    });
+      // Whole literals, as a key that is added later takes more room.
+      const shift = console ? { operator, startMs, endMs, console } : { operator, startMs, endMs };
+      latest.set(operator, own.set(console, shift));
+      busyUntilMs = endMs;
+      shifts.push(timezone ? { ...shift, timezone } : shift);
+    }
+    return shifts;
   }
 
   /** A sheet for each month may be joined; a draft and a final version of one month may not. */
   #checkSheetsAgree(): void {
     const shared = this.#shifts.filter(
-      ({ shift }) => (this.#listed.get(shift.operator)?.size ?? 0) > 1 && !isVacancy(shift.operator),
+      ({ operator }) => (this.#listed.get(operator)?.size ?? 0) > 1 && !isVacancy(operator),
     );
-    const keyOf = ({ shift, place }: PlacedShift, sheet = place.sheet): string =>
+    const keyOf = (shift: PlacedShift, sheet = shift.sheet): string =>
       [sheet, shift.operator, shift.startMs, shift.endMs].join('\n');
-    const versions = new Set(shared.map((placed) => keyOf(placed)));
-    for (const placed of shared) {
-      const { shift, place } = placed;
+    const versions = new Set(shared.map((shift) => keyOf(shift)));
+    for (const shift of shared) {
       const startDayMs = wallDayOf(this.clock.wallOf(shift.startMs));
       const endDayMs = wallDayOf(this.clock.wallOf(shift.endMs - 1));
       for (const [sheet, { firstMs, lastMs }] of this.#listed.get(shift.operator) ?? []) {
-        if (sheet === undefined || startDayMs < firstMs || endDayMs > lastMs || versions.has(keyOf(placed, sheet)))
+        if (sheet === undefined || startDayMs < firstMs || endDayMs > lastMs || versions.has(keyOf(shift, sheet)))
           continue;
         this.problems.add(
-          place,
+          shift,
           `The sheet ${quoted(sheet ?? '')} also lists ${quoted(shift.operator)} around ${formatDay(startDayMs)}, without this shift. Hide the sheet that does not apply, or set roster.sheet in the config.`,
         );
         return;

@@ -16,6 +16,7 @@ const UNPLACED = '';
 export class RosterIndex {
   /** False when no shift names a console. */
   readonly placesPeople: boolean;
+  private readonly shifts: readonly Shift[];
   private readonly byOperator = new Map<string, Shift[]>();
   private readonly byConsole = new Map<string, Shift[]>();
   private readonly newcomers: ReadonlySet<string>;
@@ -23,7 +24,8 @@ export class RosterIndex {
 
   constructor(readonly roster?: Roster) {
     for (const operator of roster?.operators ?? []) this.byOperator.set(operator, []);
-    for (const shift of roster?.shifts ?? []) {
+    this.shifts = roster?.shifts ?? [];
+    for (const shift of this.shifts) {
       append(this.byOperator, shift.operator, shift);
       append(this.byConsole, shift.console ?? UNPLACED, shift);
       this.longestShiftMs = Math.max(this.longestShiftMs, shift.endMs - shift.startMs);
@@ -39,6 +41,15 @@ export class RosterIndex {
   /** A roster that names no console at all applies to every console. */
   shiftsAt(console: string, span: Interval): Shift[] {
     return this.during(this.byConsole.get(this.placesPeople ? console : UNPLACED), span);
+  }
+
+  shiftsDuring(span: Interval): Shift[] {
+    return this.during(this.shifts, span);
+  }
+
+  /** Also of those who have shifts and are no longer listed. */
+  ids(): string[] {
+    return [...this.byOperator.keys()];
   }
 
   absencesOf(operator: string): Absence[] {

@@ -39,6 +39,8 @@ export interface Roster {
    */
   readonly coverage: Interval;
   readonly warnings: readonly Problem[];
+  /** Set for a table, which reads the same whatever the span. */
+  readonly isWhole?: boolean;
 }
 
 export interface RosterContext {

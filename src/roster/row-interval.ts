@@ -10,7 +10,7 @@ export const TIME_COLUMNS = ['start', 'end', 'date', 'endDate'] as const;
 type TimeColumn = (typeof TIME_COLUMNS)[number];
 
 /** Data tools write a column of whole numbers as 101.0 once it has a gap. */
-export const idIn = (cell: string): string => cell.replace(/^(\d+)\.0$/, '$1');
+export const idIn = (cell: string): string => (cell.endsWith('.0') ? cell.replace(/^(\d+)\.0$/, '$1') : cell);
 
 export function operatorOf(table: Pick<Table<'operator'>, 'cell'>, row: Row): string {
   const operator = idIn(table.cell(row, 'operator'));

@@ -1,8 +1,19 @@
+import { byStart } from '../models/bands.js';
 import type { Interval } from '../models/time.js';
 import type { Absence, Roster, Shift } from '../roster/roster.js';
 import type { Database } from './database.js';
 
-type ShiftRow = Interval & { operator: string; console: string | null; timezone: string | null };
+type ShiftRow = [operator: string, console: string | null, timezone: string | null, startMs: number, endMs: number];
+
+const SHIFTS_A_WRITE = 50;
+
+const rowOf = ({ operator, console, timezone, startMs, endMs }: Shift): ShiftRow => [
+  operator,
+  console ?? null,
+  timezone ?? null,
+  startMs,
+  endMs,
+];
 
 const TABLES = [
   'rostered_shifts',
@@ -20,11 +31,15 @@ export class RosterStore {
   read(): Roster | undefined {
     const [coverage] = this.database.all<Interval>('SELECT start_ms AS startMs, end_ms AS endMs FROM roster_coverage');
     if (!coverage) return undefined;
-    const shifts = this.database
-      .all<ShiftRow>(
-        'SELECT operator, console, timezone, start_ms AS startMs, end_ms AS endMs FROM rostered_shifts ORDER BY start_ms',
-      )
-      .map((row): Shift => ({ ...row, console: row.console ?? undefined, timezone: row.timezone ?? undefined }));
+    // As one text, which takes a fraction of the time and memory of a year's rows.
+    const [all] = this.database.all<{ json: string }>(
+      'SELECT json_group_array(json_array(operator, console, timezone, start_ms, end_ms)) AS json FROM rostered_shifts',
+    );
+    const shifts = (JSON.parse(all?.json ?? '[]') as ShiftRow[])
+      .map(([operator, console, timezone, startMs, endMs]): Shift => {
+        return { operator, console: console ?? undefined, timezone: timezone ?? undefined, startMs, endMs };
+      })
+      .sort(byStart);
     const operators = this.database.all<{ operator: string; isNew: number }>(
       'SELECT operator, is_new AS isNew FROM rostered_operators',
     );
@@ -33,7 +48,9 @@ export class RosterStore {
       'SELECT operator, kind, start_ms AS startMs, end_ms AS endMs FROM rostered_absences ORDER BY start_ms',
     );
     const openShifts = this.database
-      .all<ShiftRow>('SELECT console, start_ms AS startMs, end_ms AS endMs FROM open_shifts ORDER BY start_ms')
+      .all<Interval & { console: string | null }>(
+        'SELECT console, start_ms AS startMs, end_ms AS endMs FROM open_shifts ORDER BY start_ms',
+      )
       .map(({ console, startMs, endMs }) => ({ startMs, endMs, console: console ?? undefined }));
     const people = this.database
       .all<{ id: string; details: string }>('SELECT operator AS id, details FROM rostered_people')
@@ -54,15 +71,9 @@ export class RosterStore {
     const { database } = this;
     database.transaction(() => {
       for (const table of TABLES) database.write(`DELETE FROM ${table}`);
-      for (const { operator, console = null, timezone = null, startMs, endMs } of shifts) {
-        database.write(
-          'INSERT INTO rostered_shifts VALUES (?, ?, ?, ?, ?)',
-          operator,
-          console,
-          timezone,
-          startMs,
-          endMs,
-        );
+      for (let first = 0; first < shifts.length; first += SHIFTS_A_WRITE) {
+        const rows = shifts.slice(first, first + SHIFTS_A_WRITE).map(rowOf);
+        database.write(`INSERT INTO rostered_shifts VALUES ${rows.map(() => '(?, ?, ?, ?, ?)')}`, ...rows.flat());
       }
       for (const { operator, kind, startMs, endMs } of absences)
         database.write('INSERT INTO rostered_absences VALUES (?, ?, ?, ?)', operator, kind, startMs, endMs);

@@ -2,6 +2,7 @@ import {
   concatMap,
   distinctUntilChanged,
   EMPTY,
+  filter,
   ignoreElements,
   map,
   merge,
@@ -30,6 +31,7 @@ export function keepPlanFresh(
     map(() => Math.floor(span().endMs / MS_PER_DAY)),
     distinctUntilChanged(),
     skip(1),
+    filter(() => !plan.filed.roster?.isWhole || faults.has('roster')),
   );
   // A refused file is tried again, as it may only have been busy.
   const roster$ = config.roster

@@ -6,6 +6,7 @@ import { MAX_CELLS, MAX_ROWS, type Row, type Sheet, TOO_LARGE, tidyCell } from '
 const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE_CHARACTERS = 200_000;
 const MAX_ROW_CHARACTERS = 1_000_000;
+const MOST_SHARED_CELLS = 100_000;
 const UNCLOSED_QUOTE =
   'A quotation mark opens a cell and is not closed. Close it, or save the file again if it was cut off.';
 
@@ -40,9 +41,18 @@ export function parseCsv(file: string, fileText: string): Sheet {
     throw fileProblem(file, TOO_LARGE);
   const rows: Row[] = [];
   let line = 1;
+  // A roster repeats a few ids and times, and a copy of each in every row would be most of its memory.
+  const known = new Map<string, string>();
+  const readCell = (written: string): string => {
+    let cell = known.get(written);
+    if (cell !== undefined) return cell;
+    if (holdsRows(written, delimiter)) throw fileProblem(file, UNCLOSED_QUOTE, line);
+    cell = tidyCell(unwrapped(written));
+    if (known.size < MOST_SHARED_CELLS) known.set(written, cell);
+    return cell;
+  };
   const keepRow = (record: string[], { lines }: { lines: number }): null => {
-    if (record.some((cell) => holdsRows(cell, delimiter))) throw fileProblem(file, UNCLOSED_QUOTE, line);
-    const cells = record.map((cell) => tidyCell(unwrapped(cell)));
+    const cells = record.map(readCell);
     if (cells.some(Boolean)) rows.push({ line, cells });
     line = lines + 1;
     return null;
