@@ -44,6 +44,7 @@ export function mergeCheckIns(checkIns: readonly CheckIn[]): CheckIn[] {
   const merged: CheckIn[] = [];
   for (const checkIn of checkIns.toSorted(byIdentity)) {
     const last = merged.at(-1);
+    if (last === checkIn) continue;
     if (last && byIdentity(last, checkIn) === 0) merged[merged.length - 1] = mergeCopies(last, checkIn);
     else merged.push(checkIn);
   }

@@ -150,10 +150,14 @@ export const mergeSignIns = (signIns: readonly SignIn[]): SignIn[] =>
 const shiftKey = ({ startMs, endMs, place = '', timezone = '' }: SharedShift): string =>
   JSON.stringify([startMs, endMs, place, timezone]);
 
+const shiftOrder = (a: SharedShift, b: SharedShift): number =>
+  a.startMs - b.startMs || byText(shiftKey(a), shiftKey(b));
+
 /** In the one order that every copy has. */
 export const distinctShifts = (shifts: readonly SharedShift[]): SharedShift[] =>
-  combined(shifts, shiftKey, (first) => first)
-    .sort((a, b) => a.startMs - b.startMs || byText(shiftKey(a), shiftKey(b)))
+  shifts
+    .toSorted(shiftOrder)
+    .filter((shift, index, sorted) => index === 0 || shiftOrder(sorted[index - 1] ?? shift, shift) !== 0)
     .slice(-MOST_SHIFTS);
 
 /** Without what was written, or had ended, by `timeMs`. */

@@ -18,6 +18,7 @@ export function without<Band extends Interval>(bands: readonly Band[], holes: re
   const merged = mergeIntervals(holes);
   return bands.flatMap((band) => {
     const inside = merged.filter((hole) => overlaps(hole, band));
+    if (inside.length === 0 && band.endMs > band.startMs) return [band];
     return [band.startMs, ...inside.map(({ endMs }) => endMs)]
       .map((startMs, index) => ({ ...band, startMs, endMs: inside[index]?.startMs ?? band.endMs }))
       .filter(({ startMs, endMs }) => endMs > startMs);

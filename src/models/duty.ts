@@ -32,6 +32,7 @@ function withObserved(
   const unplanned = observed
     .filter((span) => !planned.some((duty) => duty.startMs <= span.startMs && span.endMs < duty.endMs))
     .map((span) => ({ startMs: span.startMs, endMs: endOf(span) }));
+  if (unplanned.length === 0) return planned;
   const known = mergeIntervals([...planned, ...unplanned]);
   const bridges = unplanned.flatMap(({ startMs }) => {
     const before = known.findLast((duty) => duty.endMs < startMs);

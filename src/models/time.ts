@@ -9,10 +9,16 @@ export interface Interval {
   readonly endMs: number;
 }
 
+export const ALL_TIME: Interval = { startMs: -Infinity, endMs: Infinity };
+
 export const contains = (interval: Interval, timeMs: number): boolean =>
   interval.startMs <= timeMs && timeMs < interval.endMs;
 
 export const overlaps = (a: Interval, b: Interval): boolean => a.startMs < b.endMs && b.startMs < a.endMs;
+
+export const sameTimes = (a: readonly Interval[], b: readonly Interval[]): boolean =>
+  a.length === b.length &&
+  a.every(({ startMs, endMs }, index) => startMs === b[index]?.startMs && endMs === b[index].endMs);
 
 /** Sorts intervals, and joins those that overlap or lie within `bridgeMs` of each other. */
 export function mergeIntervals(intervals: readonly Interval[], bridgeMs = 0): Interval[] {

@@ -164,15 +164,18 @@ export class RecordExchange {
     const { site, store, log } = this.parts;
     if (topic === echoTopic(site, this.nonce)) this.hasHeardEcho = true;
     if (!topic.startsWith(`${recordsTopic(site)}/`)) return;
-    const record =
-      payload.length === 0 ? this.clearedAt(topic) : parseJson(recordSchema, payload, LARGEST_RECORD_BYTES);
+    const spelling = Buffer.from(topic.slice(topic.lastIndexOf('/') + 1), 'base64url').toString();
+    const own = store.of(spelling);
+    // Most are this machine's own words coming back, which need no second check and no second copy.
+    const isOwn = payload.length > 0 && own.erasedAtMs === null && payload.toString() === payloadOf(own);
+    const record = isOwn ? own : this.recordIn(payload, spelling);
     if (record && topic === recordTopic(site, record.operator)) {
       const { operator } = record;
       const copies = this.atBroker.get(operator) ?? new Map<string, OperatorRecord>();
       if (isDeepStrictEqual(copies.get(operator), record)) return;
       this.atBroker.set(operator, copies.set(operator, record));
       this.read.add(operator);
-      store.merge(record);
+      if (!isOwn) store.merge(record);
       if (this.isCaughtUp && !this.isShared(operator)) this.repairSoon(operator);
     } else if (payload.length > 0 && !this.invalidTopics.has(topic)) {
       this.invalidTopics.add(topic);
@@ -180,8 +183,8 @@ export class RecordExchange {
     }
   }
 
-  private clearedAt(topic: string): OperatorRecord | undefined {
-    const spelling = Buffer.from(topic.slice(topic.lastIndexOf('/') + 1), 'base64url').toString();
+  private recordIn(payload: Buffer, spelling: string): OperatorRecord | undefined {
+    if (payload.length > 0) return parseJson(recordSchema, payload, LARGEST_RECORD_BYTES);
     return this.atBroker.get(spelling)?.has(spelling) ? emptyRecord(spelling) : undefined;
   }
 

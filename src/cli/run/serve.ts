@@ -5,7 +5,7 @@ import { Agent } from '../../agent.js';
 import type { Config } from '../../config/schema.js';
 import type { Logger } from '../../log.js';
 import type { ConsoleMessage } from '../../messages/console.js';
-import type { Interval } from '../../models/time.js';
+import { type Interval, MS_PER_MINUTE } from '../../models/time.js';
 import { ClockGuard } from '../../site/clock-guard.js';
 import { keepHouse } from '../../site/housekeeping.js';
 import { startRetraining } from '../../site/learning/retraining.js';
@@ -14,7 +14,10 @@ import { gatherRows } from '../../store/records/gather-rows.js';
 import { wallClock } from '../../streams/clocks.js';
 import { keepPlanFresh } from '../../streams/keep-plan-fresh.js';
 import { liveInputs, recordingStartMs } from '../../streams/live-inputs.js';
+import { periodOf, whenChanged } from '../../streams/operators/cadence.js';
 import { inSlices } from '../../streams/operators/in-slices.js';
+
+const IDLE_AFTER_MS = 15 * MS_PER_MINUTE;
 
 /** The service: live audio in and MQTT out, until `signal` aborts. */
 export async function serve(
@@ -56,6 +59,11 @@ export async function serve(
         if (retentionMs === undefined) return;
         housework = housework.then(() => keepHouse(house, Math.min(retentionMs, span().startMs), log, signal));
       }),
+    );
+    subscriptions.add(
+      wallClock$
+        .pipe(whenChanged(({ timeMs }) => [periodOf(timeMs, IDLE_AFTER_MS)]))
+        .subscribe(() => agent.parts.people.dropIdlePredictions()),
     );
     agent.startNotifying(wallClock$.pipe(map(now)));
     const context = { config, database, wallClock$: wallClock$.pipe(inSlices()), settled: () => agent.settled() };

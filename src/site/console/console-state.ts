@@ -174,6 +174,11 @@ export class ConsoleState {
     return { ...base, people, voiceHindrance: this.voiceHindrance(doubt) };
   }
 
+  /** A change in these is reported at once. */
+  healthBasis(): readonly unknown[] {
+    return [this.encoder, this.feed.state === 'no-data', ...this.allFaults().map(({ message }) => message)];
+  }
+
   health(timeMs: number): Omit<Health, keyof DeliveryCounts> {
     const faults = this.allFaults();
     return {

@@ -43,11 +43,17 @@ export function withChanges(roster: Roster, entries: readonly PersonEntry[]): Ro
   const placesPeople = roster.shifts.some(({ console }) => console !== undefined);
   const kept: Shift[] = [];
   const vacated: OpenShift[] = [];
+  const bySpelling = new Map<string, readonly PersonEntry[]>();
   for (const shift of roster.shifts) {
-    const own = changes.get(shift.operator)?.filter((entry) => overlaps(entry, shift)) ?? [];
-    kept.push(...(own.length > 0 ? without([shift], own) : [shift]));
+    if (!bySpelling.has(shift.operator)) bySpelling.set(shift.operator, changes.get(shift.operator) ?? []);
+    const own = bySpelling.get(shift.operator)?.filter((entry) => overlaps(entry, shift));
+    if (!own?.length) {
+      kept.push(shift);
+      continue;
+    }
+    kept.push(...without([shift], own));
     // Duty away from a console, such as training, needs no cover.
-    if (own.length === 0 || (placesPeople && shift.console === undefined)) continue;
+    if (placesPeople && shift.console === undefined) continue;
     const { operator, ...open } = shift;
     vacated.push(...mergeIntervals(own.filter((entry) => !addsDuty(entry))).flatMap((away) => cutTo([open], away)));
   }

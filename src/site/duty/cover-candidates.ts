@@ -1,16 +1,15 @@
 import { sleepProfileOf } from '../../config/operator-profile.js';
 import { byStart, cutTo, without } from '../../models/bands.js';
 import { LONGEST_BREAK_MS } from '../../models/duty.js';
-import { type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
+import { ALL_TIME, type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
 import type { Person } from '../../roster/planning/person.js';
 import type { RosterIndex } from '../../roster/roster-index.js';
 import type { DutyParts } from './duty-parts.js';
-import { type Outlook, PersonSchedule } from './person-schedule.js';
+import { type KnownDuty, PersonSchedule } from './person-schedule.js';
 import { absencesElsewhere } from './shared-listing.js';
 import { holds } from './sign-ins.js';
 import { shiftsOf } from './site-roster.js';
 
-const ALL_TIME = { startMs: -Infinity, endMs: Infinity };
 /** The longest of the usual shifts, as an early guess would offer someone rest that they will not get. */
 const ASSUMED_SHIFT_MS = 12 * MS_PER_HOUR;
 const END_ASSUMED = 'at work now outside the roster, so their rest is assumed';
@@ -28,9 +27,9 @@ export function candidateFor(
   const later = roster.shiftsOf(operator, ALL_TIME).filter((own) => !known.some((each) => overlaps(each, own)));
   const rostered = [...known, ...later];
   const atWork = isAtConsole || signIns.ofOperator(operator, nowMs).some((signIn) => holds(parts, signIn, nowMs));
-  const outlook = new PersonSchedule(operator, parts).outlook(nowMs, { atWork });
-  const ahead = cutTo(atWork ? dutyStillToCome(outlook, rostered, nowMs) : [], { startMs: 0, endMs: shift.startMs });
-  const unrostered = without(mergeIntervals([...outlook.evidencedDuties, ...ahead]), rostered);
+  const duty = new PersonSchedule(operator, parts).duty(nowMs, { atWork });
+  const ahead = cutTo(atWork ? dutyStillToCome(duty, rostered, nowMs) : [], { startMs: 0, endMs: shift.startMs });
+  const unrostered = without(mergeIntervals([...duty.evidencedDuties, ...ahead]), rostered);
   const isRestAssumed = ahead.some(({ endMs }) => shift.startMs - endMs < MS_PER_DAY);
   return {
     operator,
@@ -47,7 +46,11 @@ export function candidateFor(
 }
 
 /** For someone at work now. Nothing, if the roster says when they finish or they are only handing over. */
-function dutyStillToCome({ duties, shiftStartMs }: Outlook, rostered: readonly Interval[], nowMs: number): Interval[] {
+function dutyStillToCome(
+  { duties, shiftStartMs }: KnownDuty,
+  rostered: readonly Interval[],
+  nowMs: number,
+): Interval[] {
   const endMs = duties.find((duty) => duty.endMs > nowMs)?.endMs ?? nowMs;
   const isRostered = rostered.some((duty) => overlaps(duty, { startMs: nowMs, endMs: nowMs + LONGEST_BREAK_MS }));
   if (isRostered || endMs - nowMs < MS_PER_HOUR) return [];

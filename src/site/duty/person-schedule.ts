@@ -1,9 +1,9 @@
 import { sleepProfileOf } from '../../config/operator-profile.js';
-import type { SleepReport } from '../../models/check-in/reported-sleep.js';
+import { LONGEST_AWAKE_DAYS, type SleepReport } from '../../models/check-in/reported-sleep.js';
 import { evidencedDuties, shiftStartMs, sinceEveningIfAtNight, stayingOn, workedDuties } from '../../models/duty.js';
 import { lastResult } from '../../models/last-result.js';
 import { predictSchedule, type SchedulePrediction } from '../../models/schedule/predict.js';
-import { contains, type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals } from '../../models/time.js';
+import { contains, type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals, sameTimes } from '../../models/time.js';
 import { zoneChangesOf } from '../../roster/planning/person.js';
 import type { Shift } from '../../roster/roster.js';
 import type { DutyParts } from './duty-parts.js';
@@ -14,15 +14,15 @@ import { isCovered, shiftsOf } from './site-roster.js';
 export const FORECAST_MS = MS_PER_DAY;
 /** Sleep in the forecast is shaped by the duties that follow it. */
 export const DUTIES_AHEAD_MS = 7 * MS_PER_DAY;
+/** As far back as a check-in of the last day can speak of. */
+const LOOK_BACK_MS = (1 + LONGEST_AWAKE_DAYS) * MS_PER_DAY;
 /** Unplanned duty this soon after the last may be a holdover that nothing was there to hear. */
 const SURE_BREAK_MS = 8 * MS_PER_HOUR;
 
-/** One person's past and next day, as known at one moment. */
-export interface Outlook {
-  /** From the roster alone, without duty that was given at short notice. */
-  readonly planned: SchedulePrediction;
-  /** With observed duty and reported sleep. */
-  readonly worked: SchedulePrediction;
+/** One person's duty, as known at one moment. */
+export interface KnownDuty {
+  /** The roster's shifts, without duty that was given at short notice. */
+  readonly foreseen: readonly Shift[];
   readonly duties: readonly Interval[];
   /** Only what the roster says or was observed, without what is assumed on the safe side. */
   readonly evidencedDuties: readonly Interval[];
@@ -31,17 +31,36 @@ export interface Outlook {
   readonly beyondRoster: boolean;
   /** Why the start of this shift, and so the sleep before it, is only a guess. */
   readonly doubt: string | undefined;
-  /** The start of the hour in which it was made, and of the predictions' range. */
-  readonly hourMs: number;
+}
+
+/** With what it predicts for their past and next day. */
+export interface Outlook extends KnownDuty {
+  /** From the foreseen shifts alone. */
+  readonly planned: SchedulePrediction;
+  /** With observed duty and reported sleep. */
+  readonly worked: SchedulePrediction;
+  /** Where the predictions' range starts. */
+  readonly fromMs: number;
   /** Like `worked`, with further reported sleep and from an earlier time. */
   predictWith(reports: readonly SleepReport[], fromMs: number): SchedulePrediction;
 }
 
+const dayOf = (timeMs: number): number => Math.floor(timeMs / MS_PER_DAY) * MS_PER_DAY;
+
 interface Inputs {
+  /** The start of the UTC day that they are for. */
+  readonly dayMs: number;
   readonly shifts: readonly Shift[];
   readonly duties: readonly Interval[];
   readonly reportedSleep: readonly Interval[];
 }
+
+const sameInputs = ([a]: [Inputs], [b]: [Inputs]): boolean =>
+  a.dayMs === b.dayMs &&
+  sameTimes(a.duties, b.duties) &&
+  sameTimes(a.reportedSleep, b.reportedSleep) &&
+  sameTimes(a.shifts, b.shifts) &&
+  a.shifts.every(({ timezone }, index) => timezone === b.shifts[index]?.timezone);
 
 /** Duty that any agent has seen. */
 export function observedDuty(parts: Omit<DutyParts, 'plan'>, operator: string, nowMs: number): Interval[] {
@@ -52,33 +71,43 @@ export function observedDuty(parts: Omit<DutyParts, 'plan'>, operator: string, n
   return [...parts.presence.ofOperator(operator, nowMs), ...signedInSpans(parts, operator, nowMs), ...shared];
 }
 
-/** Predicts one person's sleepiness, and predicts afresh only when the duties or the hour have changed. */
+/** Predicts one person's sleepiness, and predicts afresh only when the duties or the day have changed. */
 export class PersonSchedule {
-  private readonly latest = { planned: lastResult<SchedulePrediction>(), worked: lastResult<SchedulePrediction>() };
+  private readonly lastPlanned = lastResult<SchedulePrediction, [Inputs]>(sameInputs);
+  private readonly lastWorked = lastResult<SchedulePrediction, [Inputs]>(sameInputs);
 
   constructor(
     private readonly operator: string,
     private readonly parts: DutyParts,
   ) {}
 
+  outlook(nowMs: number, whereabouts: { atWork: boolean }): Outlook {
+    const duty = this.duty(nowMs, whereabouts);
+    const { foreseen: shifts, duties } = duty;
+    const reportedSleep = this.parts.plan.sleepLog.get(this.operator)?.filter(({ startMs }) => startMs <= nowMs) ?? [];
+    const dayMs = dayOf(nowMs);
+    const fromMs = dayMs - LOOK_BACK_MS;
+    const plan = { dayMs, shifts, duties: mergeIntervals(shifts), reportedSleep: [] };
+    const work = { dayMs, shifts, duties, reportedSleep };
+    const planned = this.lastPlanned([plan], () => this.predict(fromMs, plan));
+    const worked = sameInputs([work], [plan]) ? planned : this.lastWorked([work], () => this.predict(fromMs, work));
+    const predictWith: Outlook['predictWith'] = (reports, startMs) => this.predict(startMs, work, reports);
+    return Object.assign(duty, { planned, worked, fromMs, predictWith });
+  }
+
   /** `atWork` says that the person is at a console now, whatever the roster says. */
-  outlook(nowMs: number, { atWork }: { atWork: boolean }): Outlook {
-    const { sleepLog } = this.parts.plan;
-    const hourMs = Math.floor(nowMs / MS_PER_HOUR) * MS_PER_HOUR;
-    const known = { startMs: hourMs - HISTORY_MS, endMs: hourMs + DUTIES_AHEAD_MS };
+  duty(nowMs: number, { atWork }: { atWork: boolean }): KnownDuty {
+    const known = { startMs: dayOf(nowMs) - HISTORY_MS, endMs: dayOf(nowMs) + MS_PER_DAY + DUTIES_AHEAD_MS };
     const shifts = shiftsOf(this.parts, this.operator, known);
-    const foreseen = this.parts.plan.roster.foreseenOf(this.operator, shifts);
     const rosteredNow = shifts.some((shift) => contains(shift, nowMs));
     const observed = observedDuty(this.parts, this.operator, nowMs);
     const unrostered = atWork && !rosteredNow;
     const soFar = workedDuties(shifts, this.withAssumptions(observed, unrostered ? nowMs : undefined));
     const startMs = shiftStartMs(soFar, nowMs);
     const duties = unrostered ? mergeIntervals([...soFar, ...stayingOn(shifts, startMs, nowMs)]) : soFar;
-    const reportedSleep = sleepLog.get(this.operator)?.filter(({ startMs }) => startMs <= nowMs) ?? [];
     const breakMs = startMs - (duties.findLast(({ endMs }) => endMs < startMs)?.endMs ?? -Infinity);
     return {
-      planned: this.cached('planned', hourMs, { shifts: foreseen, duties: foreseen, reportedSleep: [] }),
-      worked: this.cached('worked', hourMs, { shifts: foreseen, duties, reportedSleep }),
+      foreseen: this.parts.plan.roster.foreseenOf(this.operator, shifts),
       duties,
       evidencedDuties: evidencedDuties(shifts, observed),
       shiftStartMs: startMs,
@@ -87,9 +116,6 @@ export class PersonSchedule {
           ? 'may not have left since the last shift'
           : this.signInDoubt(startMs, nowMs),
       beyondRoster: unrostered && isCovered(this.parts, this.operator, nowMs),
-      hourMs,
-      predictWith: (reports, fromMs) =>
-        this.predict(fromMs, hourMs, { shifts: foreseen, duties, reportedSleep }, reports),
     };
   }
 
@@ -115,16 +141,7 @@ export class PersonSchedule {
     );
   }
 
-  private cached(kind: 'planned' | 'worked', hourMs: number, inputs: Inputs): SchedulePrediction {
-    return this.latest[kind]([hourMs, JSON.stringify(inputs)], () => this.predict(hourMs, hourMs, inputs));
-  }
-
-  private predict(
-    fromMs: number,
-    hourMs: number,
-    inputs: Inputs,
-    reports: readonly SleepReport[] = [],
-  ): SchedulePrediction {
+  private predict(fromMs: number, inputs: Inputs, reports: readonly SleepReport[] = []): SchedulePrediction {
     const { config } = this.parts;
     return predictSchedule({
       timezone: config.site.timezone,
@@ -137,7 +154,7 @@ export class PersonSchedule {
       profile: sleepProfileOf(config, this.operator),
       model: config.schedule.model,
       fromMs,
-      toMs: hourMs + MS_PER_HOUR + FORECAST_MS,
+      toMs: inputs.dayMs + MS_PER_DAY + FORECAST_MS,
     });
   }
 }

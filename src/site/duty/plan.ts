@@ -9,7 +9,7 @@ import { sharedDetails } from '../../messages/shared-duty.js';
 import type { Directory } from '../../models/directory.js';
 import { lastResult } from '../../models/last-result.js';
 import { lookAlikes } from '../../models/look-alikes.js';
-import { isSamePerson, speller } from '../../models/names.js';
+import { isSamePerson, type Speller, speller } from '../../models/names.js';
 import { RUN_IN_DAYS } from '../../models/schedule/predict.js';
 import { type Interval, MS_PER_DAY } from '../../models/time.js';
 import { joinAbsences } from '../../roster/absences.js';
@@ -52,10 +52,11 @@ export class Plan {
   sleepLog: SleepLog;
   private configuredHours: HoursPolicy | undefined;
   private readonly lastInForce = lastResult<InForce>();
-  private inFile: Roster | undefined;
+  private inFile: Pick<Roster, 'coverage' | 'operators'> | undefined;
   private accounts: readonly string[] = [];
   private ids: IdCheck | undefined;
   private readonly lastCheck = lastResult<IdCheck>();
+  private readonly lastSpeller = lastResult<Speller>();
   private readonly lastDirectory = lastResult<Directory>();
 
   constructor(private readonly parts: PlanParts) {
@@ -147,7 +148,7 @@ export class Plan {
 
   /** The id as this agent spells it. A page's account or another agent may use an alias, or another letter case. */
   spelling(operator: string): string {
-    return speller(this.knownIds())(this.parts.records.names.spell(operator));
+    return this.lastSpeller([this.roster], () => speller(this.knownIds()))(this.parts.records.names.spell(operator));
   }
 
   knows(operator: string): boolean {
@@ -175,11 +176,12 @@ export class Plan {
   checkIds(accounts = this.accounts): void {
     const { records, voices, faults } = this.parts;
     this.accounts = accounts;
+    const current = this.knownIds();
     const shared = records.all().flatMap(({ operator, rosters }) => (rosters.length > 0 ? operator : []));
     const stored = [...records.all().map(({ operator }) => operator), ...voices.operators()];
-    this.ids = this.lastCheck([this.roster, this.sleepLog, JSON.stringify([accounts, shared, stored])], () => {
+    this.ids = this.lastCheck([this.filed, this.sleepLog, JSON.stringify([current, accounts, shared, stored])], () => {
       const met = {
-        current: this.knownIds(),
+        current,
         rostered: [...this.rosteredIds(), ...shared],
         sleepLog: [...this.sleepLog.keys()],
       };
@@ -224,7 +226,7 @@ export class Plan {
 
   /** Also of those who were only in earlier files. */
   private rosteredIds(): string[] {
-    return idsOf(this.filed.roster);
+    return this.filed.ids();
   }
 
   private async readHoursRules(): Promise<void> {
@@ -254,9 +256,9 @@ export class Plan {
   private adopt(read: Roster, span: Interval): void {
     const { rosters, log } = this.parts;
     for (const warning of read.warnings) log.warn(formatProblem(warning));
-    const roster = withHistory(read, this.filed.roster, span);
+    const roster = withHistory(read, this.filed, span);
     rosters.save(roster);
-    this.inFile = read;
+    this.inFile = { coverage: read.coverage, operators: read.operators };
     this.filed = new RosterIndex(roster);
     this.sleepLog = respellLog(this.sleepLog, this.knownIds());
     log.info({ shifts: read.shifts.length, operators: read.operators.length }, 'Roster loaded');
@@ -280,11 +282,9 @@ const widen = ({ startMs, endMs }: Interval): Interval => ({
   endMs: endMs + LOOK_AHEAD_MS,
 });
 
-const idsOf = (roster: Roster | undefined): string[] =>
-  roster ? [...new Set([...roster.operators, ...roster.shifts.map(({ operator }) => operator)])] : [];
-
 /** Next month's file does not undo last month's shifts, so those before its first day are carried over. */
-function withHistory(read: Roster, earlier: Roster | undefined, span: Interval): Roster {
+function withHistory(read: Roster, filed: RosterIndex, span: Interval): Roster {
+  const earlier = filed.roster;
   // A clock far past the roster's end may be wrong, and shifts from earlier files cannot be read again.
   const kept = widen({ ...span, startMs: Math.min(span.startMs, read.coverage.endMs) });
   const firstDayMs = read.coverage.startMs;
@@ -292,7 +292,7 @@ function withHistory(read: Roster, earlier: Roster | undefined, span: Interval):
   const joins = earlier !== undefined && earlier.coverage.endMs + LONGEST_JOIN_MS >= firstDayMs;
   const stillToWork = carried.filter(({ endMs }) => endMs > span.startMs).map(({ operator }) => operator);
   // With nothing earlier to go by, everyone starts together and the roster's own start is the doubt.
-  const established = new Set(idsOf(earlier).filter((id) => !earlier?.newcomers?.includes(id)));
+  const established = new Set(filed.ids().filter((id) => !earlier?.newcomers?.includes(id)));
   const operators = [...new Set([...read.operators, ...stillToWork])];
   // Reports on earlier months still name those who are no longer listed.
   const worked = new Set(carried.filter(({ endMs }) => endMs > kept.startMs).map(({ operator }) => operator));

@@ -4,7 +4,7 @@ import { byName, consoleKey } from '../../models/names.js';
 import { type Interval, MS_PER_DAY, overlaps } from '../../models/time.js';
 import type { Shift } from '../../roster/roster.js';
 import { placeOf } from './placement.js';
-import { hasConsole, isSamePlace, otherRosters, type RosterParts, shiftsIn } from './site-roster.js';
+import { isSamePlace, otherRosters, type RosterParts, shiftsIn } from './site-roster.js';
 
 /** Time enough to mend a roster, and the same as for one that is running out. */
 const WARN_AHEAD_MS = 3 * MS_PER_DAY;
@@ -21,14 +21,16 @@ export function checkRoster(
 ): void {
   const { config, plan, faults } = parts;
   const span = { startMs: nowMs, endMs: nowMs + WARN_AHEAD_MS };
-  const coming = (plan.roster.roster?.shifts ?? [])
-    .filter((shift) => overlaps(shift, span))
-    .map((shift) => ({ ...shift, console: placeOf(parts, shift) }));
-  const known = new Set([...config.consoles.map(({ id }) => id), ...(siteConsoles ?? [])].map(consoleKey));
+  const coming = (plan.roster.roster ? plan.roster.shiftsDuring(span) : []).map((shift) => {
+    const console = placeOf(parts, shift);
+    return console === shift.console ? shift : { ...shift, console };
+  });
+  const own = new Set(config.consoles.map(({ id }) => id));
+  const known = new Set([...own, ...(siteConsoles ?? [])].map(consoleKey));
   const isUnwatched = (console: string): boolean => siteConsoles !== undefined && !known.has(consoleKey(console));
 
   const clashes = coming
-    .filter(({ console }) => console !== undefined && hasConsole(config, console))
+    .filter(({ console }) => console !== undefined && own.has(console))
     .flatMap((shift) =>
       alongside(parts, shift, span).flatMap(({ console, startMs }) => {
         if (console === undefined || isSamePlace(console, shift.console)) return [];

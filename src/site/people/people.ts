@@ -15,6 +15,11 @@ export class People {
     return person;
   }
 
+  /** Most people are off duty, and their predictions would be most of the agent's memory. */
+  dropIdlePredictions(): void {
+    for (const person of this.byId.values()) person.dropIfIdle();
+  }
+
   /** From memory only. */
   forget(id: string, { erased }: { erased: boolean }): void {
     for (const known of this.byId.keys()) if (isSamePerson(id, known)) this.byId.delete(known);

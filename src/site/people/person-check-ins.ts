@@ -5,7 +5,7 @@ import { FITTED_CONSTANTS, withoutOffset } from '../../models/check-in/rating-fi
 import { LONGEST_AWAKE_DAYS, type SleepReport, sleepReports } from '../../models/check-in/reported-sleep.js';
 import { lastResult } from '../../models/last-result.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
-import { MS_PER_DAY } from '../../models/time.js';
+import { MS_PER_DAY, MS_PER_HOUR } from '../../models/time.js';
 import type { Outlook } from '../duty/person-schedule.js';
 
 const LONGEST_AWAKE_MS = LONGEST_AWAKE_DAYS * MS_PER_DAY;
@@ -30,6 +30,7 @@ interface Past {
 export class PersonCheckIns {
   private readonly lastEffect = lastResult<CheckInEffect>();
   private readonly lastPast = lastResult<Past>();
+  private readonly hourly = lastResult<SchedulePrediction>();
 
   constructor(private readonly personalise: boolean) {}
 
@@ -41,33 +42,37 @@ export class PersonCheckIns {
       const { mistakenAtMs = Infinity } = checkIn;
       return mistakenAtMs <= nowMs ? mistakeConcern(checkIn, mistakenAtMs) : [];
     });
-    return this.lastEffect([all, known.length, mistakes.length, outlook.worked], () => {
-      const meant = known.filter(({ mistakenAtMs = Infinity }) => mistakenAtMs > nowMs);
-      const { concerns, adjustmentAt } = this.workOut(meant, outlook);
+    const hourMs = Math.floor(nowMs / MS_PER_HOUR) * MS_PER_HOUR;
+    const meant = known.filter(({ mistakenAtMs = Infinity }) => mistakenAtMs > nowMs);
+    const older = meant.filter(({ timeMs }) => timeMs <= hourMs - MS_PER_DAY);
+    // Overtime changes the schedule every few minutes, and the past hardly at all.
+    const past = this.lastPast([this.hourly([hourMs], () => outlook.worked), older.length, older[0]?.id], () =>
+      pastOf(older, outlook),
+    );
+    return this.lastEffect([all, known.length, mistakes.length, outlook.worked, past], () => {
+      const recent = meant.slice(older.length);
+      const { concerns, adjustmentAt } = this.workOut({ older, recent, past }, outlook);
       return { concerns: [...concerns, ...mistakes], adjustmentAt };
     });
   }
 
-  private workOut(checkIns: readonly CheckIn[], outlook: Outlook): CheckInEffect {
-    const { hourMs, predictWith, planned, duties } = outlook;
-    const sinceMs = hourMs - MS_PER_DAY;
-    const older = checkIns.filter(({ timeMs }) => timeMs <= sinceMs);
-    const recent = checkIns.slice(older.length, older.length + MOST_CHECK_INS_A_DAY);
-    const past = this.lastPast([hourMs, older.length, older[0]?.id], () => pastOf(older, outlook));
-
+  private workOut(
+    { older, recent: all, past }: { older: readonly CheckIn[]; recent: readonly CheckIn[]; past: Past },
+    { fromMs, predictWith, planned, worked, duties }: Outlook,
+  ): CheckInEffect {
+    const recent = all.slice(0, MOST_CHECK_INS_A_DAY);
     // The worst single report counts, and a rating is judged against the reports up to its own. So a later answer
     // changes nothing that an earlier one did, and short sleep is not counted twice.
-    const assumed = predictWith([], sinceMs - LONGEST_AWAKE_MS);
-    const withReportedSleep = past.reports.length > 0 ? [predictWith(past.reports, sinceMs)] : [];
+    const withReportedSleep = past.reports.length > 0 ? [predictWith(past.reports, fromMs)] : [];
     const scheduleKss = [...past.scheduleKss];
-    const concerns = checkIns.slice(older.length).flatMap(ratingConcerns);
+    const concerns = all.flatMap(ratingConcerns);
     for (const checkIn of recent) {
       if (checkIn.sleep) {
-        const reported = predictWith([...past.reports, ...sleepReports(checkIn, assumed.sleeps)], sinceMs);
+        const reported = predictWith([...past.reports, ...sleepReports(checkIn, worked.sleeps)], fromMs);
         withReportedSleep.push(reported);
         concerns.push(...sleepConcerns(checkIn, { planned, reported, duties }));
       }
-      scheduleKss.push(highestKss([assumed, ...withReportedSleep], checkIn.timeMs));
+      scheduleKss.push(highestKss([worked, ...withReportedSleep], checkIn.timeMs));
     }
 
     const constants = this.personalise ? FITTED_CONSTANTS : withoutOffset(FITTED_CONSTANTS);

@@ -60,22 +60,25 @@ export interface PersonParts extends DutyParts, Pick<Stores, 'levels' | 'voices'
   readonly learning: { read(...asked: Parameters<SiteLearning['read']>): LearnedReading | undefined };
 }
 
+/** They keep only what can be worked out again. */
+interface Workings {
+  readonly schedule: PersonSchedule;
+  readonly checkIns: PersonCheckIns;
+  readonly hours: PersonHours;
+}
+
 /** The state that belongs to one operator, at whichever console they sit. Only adding a window and `remember` write. */
 export class Person {
-  private readonly checkIns: PersonCheckIns;
-  private readonly schedule: PersonSchedule;
   private readonly voice: PersonVoice;
-  private readonly hours: PersonHours;
   private readonly sharing: PersonSharing;
+  private workings: Workings | undefined;
+  private isInUse = false;
 
   constructor(
     readonly id: string,
     private readonly parts: PersonParts,
   ) {
-    this.checkIns = new PersonCheckIns(parts.config.checkIns.personalise);
-    this.schedule = new PersonSchedule(id, parts);
     this.voice = new PersonVoice(id, parts);
-    this.hours = new PersonHours(id);
     this.sharing = new PersonSharing(id, parts);
   }
 
@@ -86,15 +89,15 @@ export class Person {
   /** For someone off duty it carries on from their last shift, so that what was heard of others is not forgotten. */
   recogniser(console: string, timeMs: number, { atWork, nowMs }: Whereabouts): Recogniser {
     return this.voice.recogniser(console, {
-      shiftStartMs: this.schedule.outlook(timeMs, { atWork }).shiftStartMs,
+      shiftStartMs: this.work().schedule.duty(timeMs, { atWork }).shiftStartMs,
       nowMs,
     });
   }
 
   addWindow({ console, endMs, markers, sound, embedding, evidence }: ConsoleWindow, nowMs = endMs): void {
-    const outlook = this.schedule.outlook(endMs, { atWork: true });
+    const outlook = this.work().schedule.outlook(endMs, { atWork: true });
     const point = outlook.worked.at(endMs);
-    const checkIns = this.checkIns.effect(this.parts.records.of(this.id).checkIns, outlook, endMs);
+    const checkIns = this.work().checkIns.effect(this.parts.records.of(this.id).checkIns, outlook, endMs);
     const checkInAdjustment = checkIns.adjustmentAt(endMs, point.kss);
     const { shiftStartMs } = outlook;
     const voiceElsewhere = this.sharing.voice({ shiftStartMs, timeMs: endMs }).adjustment;
@@ -103,12 +106,12 @@ export class Person {
   }
 
   addUnscored(window: Extract<StoredWindow, { unscored: string }>, { atWork, nowMs }: Whereabouts): void {
-    this.voice.add(window, { shiftStartMs: this.schedule.outlook(window.endMs, { atWork }).shiftStartMs, nowMs });
+    this.voice.add(window, { shiftStartMs: this.work().schedule.duty(window.endMs, { atWork }).shiftStartMs, nowMs });
   }
 
   /** `console` is where the person is working now; leave it out for someone off duty. */
   observe(nowMs: number, console?: string): Observation {
-    const outlook = this.schedule.outlook(nowMs, { atWork: console !== undefined });
+    const outlook = this.work().schedule.outlook(nowMs, { atWork: console !== undefined });
     const isHeard = console !== undefined && this.consentsToVoice;
     return { outlook, speech: isHeard ? this.voice.speech(console, outlook.shiftStartMs, nowMs) : undefined };
   }
@@ -125,7 +128,7 @@ export class Person {
     const moment = { shiftStartMs: outlook.shiftStartMs, timeMs: nowMs };
     const heldVoice = console === undefined ? undefined : this.sharing.voice(moment, voice);
     const dutyEndMs = outlook.duties.find(({ endMs }) => endMs > nowMs)?.endMs ?? nowMs;
-    const checkIns = this.checkIns.effect(this.parts.records.of(this.id).checkIns, outlook, nowMs);
+    const checkIns = this.work().checkIns.effect(this.parts.records.of(this.id).checkIns, outlook, nowMs);
     const isShortElsewhere = console !== undefined && this.sharing.isShortOfSleep(moment);
     const project: Assessment['project'] = (timeMs) => {
       const point = outlook.worked.at(timeMs);
@@ -155,7 +158,7 @@ export class Person {
     const { hours: policy } = this.parts.plan;
     const hours =
       policy && isCovered(this.parts, this.id, nowMs)
-        ? this.hours.status(policy, outlook.evidencedDuties, nowMs, console !== undefined)
+        ? this.work().hours.status(policy, outlook.evidencedDuties, nowMs, console !== undefined)
         : undefined;
     return {
       ...now,
@@ -179,5 +182,22 @@ export class Person {
     const voiceAdjustment = voice ? this.voice.adjustmentAt(console) : 0;
     const found = { console, level, voiceAdjustment, shortSleep: reportsShortSleep(point) };
     this.sharing.remember({ shiftStartMs, timeMs }, found);
+  }
+
+  /** Lets the predictions go, unless they have been used since the last call. */
+  dropIfIdle(): void {
+    if (!this.isInUse) this.workings = undefined;
+    this.isInUse = false;
+  }
+
+  private work(): Workings {
+    const { id, parts } = this;
+    this.isInUse = true;
+    this.workings ??= {
+      schedule: new PersonSchedule(id, parts),
+      checkIns: new PersonCheckIns(parts.config.checkIns.personalise),
+      hours: new PersonHours(id),
+    };
+    return this.workings;
   }
 }

@@ -5,7 +5,7 @@ import { cutTo, without } from '../../models/bands.js';
 import { LONGEST_BREAK_MS } from '../../models/duty.js';
 import { joinSpans } from '../../models/level-time.js';
 import { isSamePerson, speller } from '../../models/names.js';
-import { type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
+import { ALL_TIME, type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals, overlaps } from '../../models/time.js';
 import { episodesIn } from '../../store/alarm-log.js';
 import type { Database } from '../../store/database.js';
 import { History } from '../../store/history.js';
@@ -96,7 +96,7 @@ export class Summaries {
       .map((summary) => withDeviations(this.parts, summary));
     for (const operator of only === undefined ? this.people(pending) : [only]) {
       await setImmediate();
-      duties.push(...this.fresh(operator, pending).filter((summary) => overlaps(summary, range)));
+      duties.push(...this.fresh(operator, pending, range).filter((summary) => overlaps(summary, range)));
     }
     return duties.filter(({ startMs }) => startMs < nowMs);
   }
@@ -189,7 +189,7 @@ export class Summaries {
   }
 
   /** The person's shifts that are not settled. */
-  private fresh(operator: string, { nowMs, unread, ...pending }: Pending): DutySummary[] {
+  private fresh(operator: string, { nowMs, unread, ...pending }: Pending, range = ALL_TIME): DutySummary[] {
     const reopenedMs = pending.reopenedMs(operator);
     const stored = this.store.unsettled(operator, reopenedMs);
     const erasedAtMs = this.parts.records.of(operator).erasedAtMs ?? 0;
@@ -210,7 +210,7 @@ export class Summaries {
     ]);
     const closed = [{ startMs: -Infinity, endMs: erasedAtMs }, ...standing, ...settled];
     const earlier = changing.flatMap(({ findings }) => findings);
-    const shifts = summariseDuty(this.parts, operator, { fromMs, nowMs, closed, levels });
+    const shifts = summariseDuty(this.parts, operator, { fromMs, nowMs, closed, levels, range });
     return [...standing, ...shifts.map((summary) => withDeviations(this.parts, summary, earlier))];
   }
 }

@@ -20,6 +20,8 @@ export interface OpenTime {
   /** Settled or erased, and so not to be worked out again. */
   readonly closed: readonly Interval[];
   readonly levels: readonly PlacedSpan[];
+  /** Only shifts that touch it are wanted. */
+  readonly range: Interval;
 }
 
 /** Each of the person's shifts that ends after `fromMs` and has begun, as all that is known now says. */
@@ -34,10 +36,11 @@ export function summariseDuty(parts: SummaryParts, operator: string, open: OpenT
   const shifts = mergeIntervals([...planned, ...worked, ...levels], LONGEST_BREAK_MS).filter(
     ({ startMs, endMs }) => endMs > fromMs && startMs < nowMs,
   );
-  if (shifts.length === 0) return [];
+  const wanted = shifts.filter((shift) => overlaps(shift, open.range));
+  if (wanted.length === 0) return [];
   const findings = findingsOf(parts, operator, duty.worked, nowMs);
   const { name, crew = null } = plan.directory.person(operator);
-  return shifts.map((shift) => {
+  return wanted.map((shift) => {
     const within = <Span extends Interval>(spans: readonly Span[]): Span[] => cutTo(spans, shift);
     const due = within([...planned, ...duty.rostered]);
     const [done, heard] = [within(worked), within(levels)];

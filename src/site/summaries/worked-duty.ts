@@ -33,8 +33,9 @@ export function workedDuty(parts: DutyParts, operator: string, span: Interval, n
   const rostered = shiftsOf(parts, operator, span);
   const observed = mergeIntervals(observedDuty(parts, operator, nowMs));
   const signInsAt = takeOvers(parts, nowMs);
+  const ownSignIns = parts.signIns.ofOperator(operator, nowMs);
   const stayed = rostered.flatMap((shift) =>
-    without([shift], [...afterLeaving(parts, shift, nowMs), ...coveredByAnother(parts, shift, signInsAt)]),
+    without([shift], [...afterLeaving(parts, shift, ownSignIns), ...coveredByAnother(parts, shift, signInsAt)]),
   );
   return {
     rostered,
@@ -44,8 +45,8 @@ export function workedDuty(parts: DutyParts, operator: string, span: Interval, n
 }
 
 /** From a sign-out that no sign-in followed. Being relieved is a sign-out too. */
-function afterLeaving({ signIns, config }: DutyParts, shift: Shift, nowMs: number): Interval[] {
-  const last = signIns.ofOperator(shift.operator, Math.min(nowMs, shift.endMs - 1)).at(-1);
+function afterLeaving({ config }: DutyParts, shift: Shift, signIns: readonly PersonSignIn[]): Interval[] {
+  const last = signIns.findLast(({ startMs }) => startMs < shift.endMs);
   if (!last?.signedOut || last.endMs === null || !contains(shift, last.endMs)) return [];
   const isSecondConsole =
     (last.console !== (shift.console ?? last.console) && !isMove(last)) ||

@@ -1,11 +1,10 @@
 import { type Entry, mergeEntries, type PersonEntry, stands } from '../../messages/entries.js';
 import { PersonMap } from '../../models/names.js';
-import type { Interval } from '../../models/time.js';
+import { ALL_TIME, type Interval } from '../../models/time.js';
 import type { Database } from '../database.js';
 import { OWN_ROWS } from './personal-tables.js';
 import type { RecordStore } from './record-store.js';
 
-const ALL_TIME = { startMs: -Infinity, endMs: Infinity };
 const TOUCHING = 'start_ms < ? AND time_ms >= ?';
 
 interface Row {

@@ -69,7 +69,7 @@ export class RecordStore {
     return this.database.fault;
   }
 
-  /** Spelled as it was asked for. Its lists are the same objects until the record changes. */
+  /** Spelled as it was asked for. Each of its lists is the same object until that list changes. */
   of(operator: string): OperatorRecord {
     return { ...(this.people.get(this.names.spell(operator))?.record ?? NOTHING), operator };
   }
@@ -131,8 +131,12 @@ export class RecordStore {
   private replace(record: OperatorRecord): void {
     const { operator } = record;
     const { record: before, rowIds } = this.savedFor(operator);
-    const after = withoutWithdrawnVoice(this.unexpired(record));
-    if (isDeepStrictEqual(before, after)) return;
+    const wanted = withoutWithdrawnVoice(this.unexpired(record));
+    const news = Object.entries(wanted).filter(
+      ([key, value]) => !isDeepStrictEqual(value, before[key as keyof OperatorRecord]),
+    );
+    if (news.length === 0) return;
+    const after: OperatorRecord = { ...before, ...Object.fromEntries(news) };
 
     const isEmpty = isDeepStrictEqual(after, emptyRecord(operator));
     // An alias keeps the person's choices, so that taking it out of the config undoes no withdrawal.

@@ -69,10 +69,10 @@ export const forecasts = (state: ConsoleState): Report<Situation> =>
 /** Every 20 s, and at once when a fault begins or ends. */
 export const health = (state: ConsoleState, deliveryCounts: () => DeliveryCounts): Report<Cue> =>
   pipe(
-    filter(({ kind }: Cue) => kind === 'tick' || kind === 'fault'),
-    mergeMap(() => (state.tick ? [{ timeMs: state.tick.timeMs, own: state.health(state.tick.timeMs) }] : [])),
-    whenChanged(({ timeMs, own }) => [periodOf(timeMs), own.detail, own.encoder, own.audio === 'no-data']),
-    map(({ own }) => ({ kind: 'health', payload: { ...own, ...deliveryCounts() } })),
+    map(({ kind }: Cue) => (kind === 'tick' || kind === 'fault' ? state.tick?.timeMs : undefined)),
+    filter((timeMs) => timeMs !== undefined),
+    whenChanged((timeMs) => [periodOf(timeMs), ...state.healthBasis()]),
+    map((timeMs) => ({ kind: 'health', payload: { ...state.health(timeMs), ...deliveryCounts() } })),
   );
 
 export const replies = (): Report<Cue> =>
