@@ -27,11 +27,12 @@ export const levelCode = (level: Level): number => LEVELS.indexOf(level);
 
 /** A level is entered at its threshold at once, and held until `kss` is more than the hysteresis below it. */
 export function levelOf(kss: number, thresholds: LevelThresholds, previous: Level = 'unknown'): Level {
-  const reached = (level: 'elevated' | 'high' | 'severe'): boolean => {
-    const margin = levelCode(previous) >= levelCode(level) ? thresholds.hysteresis : 0;
-    return kss >= thresholds[level] - margin - ROUNDING_SLACK;
-  };
-  return (['severe', 'high', 'elevated'] as const).find(reached) ?? 'normal';
+  const reached = (level: Level, threshold: number): boolean =>
+    kss >= threshold - ROUNDING_SLACK ||
+    (kss >= threshold - thresholds.hysteresis - ROUNDING_SLACK && levelCode(previous) >= levelCode(level));
+  if (reached('severe', thresholds.severe)) return 'severe';
+  if (reached('high', thresholds.high)) return 'high';
+  return reached('elevated', thresholds.elevated) ? 'elevated' : 'normal';
 }
 
 /** Longer than any ordinary first night. Ratings and lapses both ease on the next afternoon, but the person is no fitter. */

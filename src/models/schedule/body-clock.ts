@@ -39,7 +39,10 @@ export function followOffsets(changes: readonly OffsetChange[], delayH: number):
 /** The moment at which the clock shows `bodyH`. Each pass cuts the error to a fifth or less. */
 export function timeAtBodyHour(clock: BodyClock, bodyH: number): number {
   let timeH = bodyH;
-  for (let pass = 0; pass < 12; pass++) timeH += bodyH - clock(timeH);
+  for (let pass = 0, errorH = 1; pass < 12 && errorH !== 0; pass++) {
+    errorH = bodyH - clock(timeH);
+    timeH += errorH;
+  }
   return timeH;
 }
 
@@ -50,7 +53,7 @@ const COSINES = Float64Array.from({ length: COSINE_STEPS + 2 }, (_, step) =>
 
 /** A cosine of body time that is 1 at `peakH`. Every step of every model needs one, so it is tabled, to 1e-7. */
 export function rhythm(bodyH: number, peakH: number, periodH = 24): number {
-  const turns = (bodyH - peakH) / periodH;
+  const turns = (bodyH - peakH) * (1 / periodH);
   const position = (turns - Math.floor(turns)) * COSINE_STEPS;
   const step = Math.floor(position);
   return COSINES[step]! + (position - step) * (COSINES[step + 1]! - COSINES[step]!);

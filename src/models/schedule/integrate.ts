@@ -10,6 +10,12 @@ type Equations<Part extends Span> = (state: Float64Array, timeH: number, episode
 const STAGE_POSITIONS = Float64Array.of(0, 0.5, 0.5, 1, 0);
 const STAGE_WEIGHTS = Float64Array.of(1 / 6, 1 / 3, 1 / 3, 1 / 6);
 
+/** The value `x` of the way through a step, from those at its two ends and their slopes per step. */
+export function cubicAt(x: number, from: number, to: number, fromSlope: number, toSlope: number): number {
+  const rise = to - from;
+  return from + x * (rise + (1 - x) * ((1 - x) * (fromSlope - rise) + x * (rise - toSlope)));
+}
+
 /** Moves `state` to the end of the episode. Fills `values`, and `slopes` per step, for each node on the way. */
 function crossEpisode<Part extends Span>(
   episode: Part,
@@ -70,10 +76,7 @@ export function integrate<Part extends Span>(
     const episode = episodes[index]!;
     const position = ((timeH - episode.startH) / lengthOf(episode)) * steps;
     const step = Math.min(steps - 1, Math.floor(position));
-    const x = position - step;
     const left = (firstNodes[index]! + step) * size + variable;
-    const rise = values[left + size]! - values[left]!;
-    const bend = (1 - x) * (slopes[left]! - rise) + x * (rise - slopes[left + size]!);
-    return values[left]! + x * (rise + (1 - x) * bend);
+    return cubicAt(position - step, values[left]!, values[left + size]!, slopes[left]!, slopes[left + size]!);
   };
 }

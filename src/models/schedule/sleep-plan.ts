@@ -71,11 +71,11 @@ export function planSleep({ span, clock, profile, duties, foreseen, reported, ex
     [
       ...log.sleep.spans
         .flatMap((sleep) => awake.gaps(sleep))
-        .map((sleep) => ({ ...sleep, basis: 'reported' as const })),
+        .map(({ startH, endH }) => ({ startH, endH, basis: 'reported' as const })),
       ...new SpanSet([...assumed, ...taken]).spans
         .flatMap((sleep) => log.sleep.gaps(sleep))
         .flatMap((sleep) => awake.gaps(sleep))
-        .map((sleep) => ({ ...sleep, basis: 'assumed' as const })),
+        .map(({ startH, endH }) => ({ startH, endH, basis: 'assumed' as const })),
     ].sort((a, b) => a.startH - b.startH);
   const basisTimes = new TimeIndex(bases.sort((a, b) => a.timeH - b.timeH).map((change) => change.timeH));
   const doubtful = naps.filter(({ share }) => share < 1);

@@ -12,17 +12,22 @@ export const modulo = (value: number, period: number): number => value - period 
 
 /** Finds the last of some sorted times that is at or before a given one: its index, or -1. */
 export class TimeIndex {
-  private readonly times: Float64Array;
-  /** The last answer. Look-ups nearly always run in order of time, so it is usually the next answer too. */
+  private readonly times: readonly number[];
+  /** The last answer. Look-ups nearly always run in order of time, so the next is usually this or one more. */
   private index = -1;
 
   constructor(sortedTimes: readonly number[]) {
-    this.times = Float64Array.from([-Infinity, ...sortedTimes, Infinity]);
+    this.times = [-Infinity].concat(sortedTimes, Infinity);
   }
 
   at(timeH: number): number {
     const { times, index } = this;
-    if (times[index + 1]! <= timeH && timeH < times[index + 2]!) return index;
+    return times[index + 1]! <= timeH && timeH < times[index + 2]! ? index : this.search(timeH);
+  }
+
+  private search(timeH: number): number {
+    const { times, index } = this;
+    if (index + 3 < times.length && times[index + 2]! <= timeH && timeH < times[index + 3]!) return ++this.index;
     let low = 0;
     let high = times.length - 1;
     while (high - low > 1) {

@@ -1,5 +1,5 @@
 import type { BodyClock } from './body-clock.js';
-import { indexByStart, type Span, type SpanSet } from './spans.js';
+import { indexByStart, lengthOf, type Span, type SpanSet, type TimeIndex } from './spans.js';
 
 export interface CaffeineDose {
   readonly timeH: number;
@@ -27,8 +27,38 @@ export interface Episode extends Span {
   readonly asleep: boolean;
 }
 
-export const episodesOf = (timeline: Timeline): Episode[] =>
-  timeline.sleep.split(timeline).map(({ startH, endH, inside }) => ({ startH, endH, asleep: inside }));
+/** The state some hours into an episode, from that at its start. */
+export type Advance<State> = (state: State, hours: number, episode: Episode) => State;
+
+/** A timeline, cut into episodes. */
+export class Episodes {
+  readonly all: readonly Episode[];
+  private readonly starts: TimeIndex;
+
+  constructor(timeline: Timeline) {
+    this.all = timeline.sleep.split(timeline).map(({ startH, endH, inside }) => ({ startH, endH, asleep: inside }));
+    this.starts = indexByStart(this.all);
+  }
+
+  indexAt(timeH: number): number {
+    return Math.max(0, this.starts.at(timeH));
+  }
+
+  /** The state at the start of each. */
+  statesFrom<State>(initial: State, advance: Advance<State>): State[] {
+    const states = [initial];
+    for (const episode of this.all) states.push(advance(states[states.length - 1]!, lengthOf(episode), episode));
+    return states;
+  }
+}
+
+const episodesByTimeline = new WeakMap<Timeline, Episodes>();
+
+/** Cut once, for all the parts of a model. */
+export function episodesOf(timeline: Timeline): Episodes {
+  if (!episodesByTimeline.has(timeline)) episodesByTimeline.set(timeline, new Episodes(timeline));
+  return episodesByTimeline.get(timeline)!;
+}
 
 /** Hours since the last sleep, and 0 during one. */
 export const hoursAwakeAt = (timeline: Timeline, timeH: number): number =>
@@ -48,18 +78,17 @@ export function hoursUnrestedAt({ sleep, startH }: Timeline, timeH: number): num
   return Math.max(0, timeH - startH - nappedH);
 }
 
-/** Runs a model that has a closed form within an episode: `advance` gives the state some hours into one. */
+/** Runs a model that has a closed form within an episode. */
 export function solveByEpisode<State>(
   timeline: Timeline,
   initial: State,
-  advance: (state: State, hours: number, episode: Episode) => State,
+  advance: Advance<State>,
 ): (timeH: number) => State {
   const episodes = episodesOf(timeline);
-  const starts = indexByStart(episodes);
-  const states = [initial];
-  for (const episode of episodes) states.push(advance(states.at(-1)!, episode.endH - episode.startH, episode));
+  const states = episodes.statesFrom(initial, advance);
   return (timeH) => {
-    const index = Math.max(0, starts.at(timeH));
-    return advance(states[index]!, timeH - episodes[index]!.startH, episodes[index]!);
+    const index = episodes.indexAt(timeH);
+    const episode = episodes.all[index]!;
+    return advance(states[index]!, timeH - episode.startH, episode);
   };
 }

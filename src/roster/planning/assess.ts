@@ -15,7 +15,7 @@ import { signsOf } from '../../models/schedule/short-sleep.js';
 import { sum } from '../../models/statistics.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, mergeIntervals, overlaps } from '../../models/time.js';
 import { limitsExceeded } from './limits.js';
-import { doubtAt, type Method, type Person, predictFor } from './person.js';
+import { doubtAt, type Method, type Person, predictFor, rosterDoubts } from './person.js';
 
 const LONGEST_SLICE_MS = 10 * MS_PER_MINUTE;
 
@@ -58,7 +58,8 @@ export function sampleTimes({ startMs, endMs }: Interval): number[] {
   const slices = Math.max(1, Math.ceil((endMs - startMs) / LONGEST_SLICE_MS));
   const times = [];
   for (let slice = 0; slice < slices; slice++) times.push(Math.round(startMs + (slice * (endMs - startMs)) / slices));
-  return [...times, endMs - 1];
+  times.push(endMs - 1);
+  return times;
 }
 
 export function assessShift(
@@ -68,19 +69,24 @@ export function assessShift(
   span: Interval,
 ): ShiftOutlook {
   const times = sampleTimes(span);
-  const opening = prediction.at(span.startMs);
+  const opening = prediction.peek(span.startMs);
   let [peak, peakTimeMs, highSlices] = [opening, span.startMs, 0];
-  let doubt: string | undefined;
+  let doubt = person.roster && rosterDoubts(person, span)[0];
   let [lapsesKss, hoursUnrested] = [1, 0];
   let floor: Signs['floor'];
-  for (const [index, timeMs] of times.entries()) {
-    const point = prediction.at(timeMs);
-    if (point.kss >= peak.kss) [peak, peakTimeMs] = [point, timeMs];
-    lapsesKss = Math.max(lapsesKss, point.lapsesKss);
-    hoursUnrested = Math.max(hoursUnrested, point.hoursUnrested);
-    if (worstKss(point) >= levels.high) highSlices += index === 0 || index === times.length - 1 ? 0.5 : 1;
-    doubt ??= doubtAt(person, timeMs, point);
-    floor ??= signsOf(point).floor;
+  for (let index = 0; index < times.length; index++) {
+    const timeMs = times[index] as number;
+    const point = prediction.peek(timeMs);
+    const signs = signsOf(point);
+    if (signs.kss >= peak.kss) {
+      peak = point;
+      peakTimeMs = timeMs;
+    }
+    lapsesKss = Math.max(lapsesKss, signs.lapsesKss);
+    hoursUnrested = Math.max(hoursUnrested, signs.hoursUnrested);
+    if (worstKss(signs) >= levels.high) highSlices += index === 0 || index === times.length - 1 ? 0.5 : 1;
+    if (!person.roster) doubt ??= doubtAt(person, timeMs, point);
+    floor ??= signs.floor;
   }
   const quality = doubt ? 'uncertain' : 'good';
   const peakKss = round(peak.kss, 1);

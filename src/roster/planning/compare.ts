@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { HoursFinding } from '../../models/hours/check-hours.js';
 import { byName } from '../../models/names.js';
 import { round } from '../../models/rounding.js';
@@ -57,6 +58,12 @@ export const MORE_UNSTAFFED = 'more time unstaffed (after)';
 
 const NOT_LISTED: Person['roster'] = { covers: () => false, doubtAbout: () => 'not in the roster' };
 
+/** Most changes of a roster touch few people, and the rest need be assessed only once. Doubts change no total or limit. */
+function isUnchanged(was: Person, is: Person): boolean {
+  const grounds = ({ details: _, roster, ...facts }: Person): unknown => [facts, roster === undefined];
+  return isDeepStrictEqual(grounds(was), grounds(is));
+}
+
 /**
  * What changes in `period` between two rosters. Someone whom only one of them names has no duty in the other.
  * `site` may give consoles' names and leaving dates, as a config does.
@@ -76,7 +83,8 @@ export function compareRosters(
   const [personBefore, personAfter] = [lookUp(before), lookUp(after)];
   const people = names.map((operator): PersonDifference => {
     const [was, is] = [personBefore(operator), personAfter(operator)];
-    const [earlier, later] = [assessPeriod(was, method, period), assessPeriod(is, method, period)];
+    const earlier = assessPeriod(was, method, period);
+    const later = isUnchanged(was, is) ? earlier : assessPeriod(is, method, period);
     const doubts = sidedDoubts(rosterDoubts(was, period), rosterDoubts(is, period));
     return {
       operator,

@@ -86,7 +86,7 @@ function tryOut(person: Person, shift: Interval, method: Method): Omit<Candidate
   const [without, taken] = [predictFor(person, method, horizon), predictFor(covering, method, horizon)];
   const nextShifts = within(person.duties, nextDays).map((duty) => {
     // A peak that is already near the top of the scale cannot rise much, so it would favour the most tired.
-    const rises = sampleTimes(duty).map((timeMs) => taken.at(timeMs).kss - without.at(timeMs).kss);
+    const rises = sampleTimes(duty).map((timeMs) => taken.peek(timeMs).kss - without.peek(timeMs).kss);
     return { ...assessShift(covering, method, taken, duty), riseKss: round(Math.max(...rises), 1) };
   });
   const shortest = (gaps: readonly Interval[]): number | null => {

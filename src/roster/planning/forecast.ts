@@ -43,14 +43,14 @@ export function forecastTimes({ startMs, endMs }: Interval, stepMs: number): num
   return Array.from({ length: count }, (_, step) => startMs + step * stepMs);
 }
 
-/** It runs a hundred million times in a long forecast, where `round` would cost seconds. */
+/** Small enough for the compiler to inline at every use, which `round` is not. */
 const tenths = (value: number): number => Math.round(value * 10) / 10;
 
 export function rowOf(person: Person, { levels }: Method, timeMs: number, point: SchedulePoint): ForecastRow {
   const { awake, onDuty, sleepBasis } = point;
   const quality = doubtAt(person, timeMs, point) ? 'uncertain' : 'good';
-  const kss = tenths(point.kss);
-  const halfWidth = Z_80 * point.kssSd;
+  const kss = awake ? tenths(point.kss) : 0;
+  const halfWidth = awake ? Z_80 * point.kssSd : 0;
   return {
     timeMs,
     awake,
@@ -73,5 +73,5 @@ export function rowOf(person: Person, { levels }: Method, timeMs: number, point:
 /** One row for each of `timesMs`, which must be in order. */
 export function* forecastRows(person: Person, method: Method, timesMs: readonly number[]): Generator<ForecastRow> {
   const prediction = predictFor(person, method, { startMs: timesMs[0] ?? 0, endMs: timesMs.at(-1) ?? 0 });
-  for (const timeMs of timesMs) yield rowOf(person, method, timeMs, prediction.at(timeMs));
+  for (const timeMs of timesMs) yield rowOf(person, method, timeMs, prediction.peek(timeMs));
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { SCHEDULE_MODELS, type ScheduleModelName } from '../../models/schedule/catalogue.js';
 import { solvePacemaker, VARIABLES } from '../../models/schedule/models/jewett-kronauer.js';
-import { KSS_CONSTANTS, solveMcCauley } from '../../models/schedule/models/mccauley.js';
+import { KSS_CONSTANTS, McCauley } from '../../models/schedule/models/mccauley.js';
 import * as reservoir from '../../models/schedule/models/reservoir.js';
 import { dailyRhythm, homeostat, inertia } from '../../models/schedule/models/three-process.js';
 import { UNIFIED_2016, type UnifiedConstants, unifiedLapses } from '../../models/schedule/models/unified.js';
@@ -119,8 +119,11 @@ const COMPARISONS: readonly Comparison[] = [
     column: 'mc24_kss',
     settled: true,
     ours(timeline) {
-      const { withoutInertia, inertia: groggy } = solveMcCauley(timeline, KSS_CONSTANTS);
-      return (timeH) => withoutInertia(timeH) + groggy(timeH);
+      const model = new McCauley(timeline, KSS_CONSTANTS);
+      return (timeH) => {
+        const { steady, inertia } = model.at(timeH);
+        return steady + inertia;
+      };
     },
   },
 ];

@@ -1,8 +1,8 @@
 import { rhythm } from '../body-clock.js';
 import type { ScheduleModel } from '../model.js';
-import { hoursAwakeAt, solveByEpisode, type Timeline } from '../timeline.js';
-import { LAPSE_CONSTANTS, solveMcCauley } from './mccauley.js';
-import { restedHomeostat } from './three-process.js';
+import { type Advance, episodesOf, type Timeline } from '../timeline.js';
+import { LAPSE_CONSTANTS, McCauley } from './mccauley.js';
+import { homeostatAfter, restedLevel } from './three-process.js';
 
 export interface RatingShape {
   /** Morning sleepiness is down to 1/e this long after waking. */
@@ -21,21 +21,31 @@ const USUAL_MID_SLEEP_H = 3;
 
 /** What a rating is a weighted sum of: 1, the three-process homeostat, a daily cosine and sine, and morning sleepiness. */
 export function ratingTerms(timeline: Timeline, { morningH, mostShiftH }: RatingShape): (timeH: number) => number[] {
-  const levelAt = restedHomeostat(timeline);
-  const delayAt = solveByEpisode(timeline, 0, (delayH, hours, { asleep, startH }) => {
+  const levelAfter = homeostatAfter(timeline);
+  const delayAfter: Advance<number> = (delayH, hours, { asleep, startH }) => {
     if (!asleep) return delayH;
     const targetH = mostShiftH * rhythm(timeline.clock(startH + hours / 2), USUAL_MID_SLEEP_H + 6);
     return targetH + (delayH - targetH) * Math.exp(-hours / ADAPTS_IN_SLEEP_H);
-  });
+  };
+  const episodes = episodesOf(timeline);
+  const levels = episodes.statesFrom(restedLevel(timeline), levelAfter);
+  const delays = episodes.statesFrom(0, delayAfter);
   return (timeH) => {
-    const bodyH = timeline.clock(timeH) - delayAt(timeH);
-    const morning = timeline.sleep.has(timeH) ? 0 : Math.exp(-((hoursAwakeAt(timeline, timeH) / morningH) ** 2));
-    return [1, levelAt(timeH), rhythm(bodyH, 0), rhythm(bodyH, 6), morning];
+    const index = episodes.indexAt(timeH);
+    const episode = episodes.all[index]!;
+    const hours = timeH - episode.startH;
+    const bodyH =
+      timeline.clock(timeH) - (episode.asleep ? delayAfter(delays[index]!, hours, episode) : delays[index]!);
+    const morning = episode.asleep || hours > 6 * morningH ? 0 : Math.exp(-((hours / morningH) ** 2));
+    return [1, levelAfter(levels[index]!, hours, episode), rhythm(bodyH, 0), rhythm(bodyH, 6), morning];
   };
 }
 
-export const weigh = (terms: readonly number[], weights: readonly number[]): number =>
-  terms.reduce((total, term, index) => total + term * weights[index]!, 0);
+export function weigh(terms: readonly number[], weights: readonly number[]): number {
+  let total = 0;
+  for (let index = 0; index < terms.length; index++) total += terms[index]! * weights[index]!;
+  return total;
+}
 
 /** Our choice. It gives 7 on the afternoons after a fortnight of 4 h nights, and about 3 when rested. */
 const lapsesAsKss = (lapses: number): number => 7 + 2.5 * Math.log(Math.max(1, lapses) / 19);
@@ -48,11 +58,11 @@ export const combined: ScheduleModel = {
   ours: true,
   run(timeline) {
     const termsAt = ratingTerms(timeline, RATING_SHAPE);
-    const chronic = solveMcCauley(timeline, LAPSE_CONSTANTS);
+    const chronic = new McCauley(timeline, LAPSE_CONSTANTS);
     return (timeH) => {
-      const lapses = chronic.withoutInertia(timeH);
+      const { steady, inertia } = chronic.at(timeH);
       const kss = weigh(termsAt(timeH), RATING_WEIGHTS);
-      return { score: kss, kss, lapses: lapses + chronic.inertia(timeH), lapsesKss: lapsesAsKss(lapses) };
+      return { score: kss, kss, lapses: steady + inertia, lapsesKss: lapsesAsKss(steady) };
     };
   },
 };

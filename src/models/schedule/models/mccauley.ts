@@ -1,7 +1,8 @@
 import { rhythm } from '../body-clock.js';
-import { integrate } from '../integrate.js';
+import { cubicAt } from '../integrate.js';
 import type { ScheduleModel } from '../model.js';
-import { episodesOf, type Timeline } from '../timeline.js';
+import { lengthOf } from '../spans.js';
+import { type Episode, type Episodes, episodesOf, type Timeline } from '../timeline.js';
 
 /** Symbols are those of McCauley et al. 2024 (Front Environ Health 3:1362755), with rates per hour. */
 interface Constants {
@@ -11,9 +12,12 @@ interface Constants {
   readonly criticalWakeH: number;
   readonly xi: number;
   readonly muWake: number;
-  /** q, u, h and κ at bedtime, for someone who sleeps 8 h a night. */
-  readonly rested: readonly number[];
+  /** At bedtime, for someone who sleeps 8 h a night. */
+  readonly rested: State;
 }
+
+/** Fast pressure, slow debt, inertia, and the strength of the daily rhythm. */
+type State = readonly [q: number, u: number, h: number, kappa: number];
 
 export const LAPSE_CONSTANTS: Constants = {
   floor: 0,
@@ -45,35 +49,126 @@ const ZETA = 1.31;
 /** The paper's sine starts at 21.2 h. */
 const PEAK_BODY_H = 21.2 + 6;
 
-interface Impairment {
-  withoutInertia(timeH: number): number;
-  inertia(timeH: number): number;
-}
+/** Enough to stay within 0.001 of runs with far finer steps. */
+const stepsIn = (episode: Episode): number => Math.ceil(lengthOf(episode) * (episode.asleep ? 4 : 2));
 
-/** The state is q (fast pressure), u (slow debt), h (inertia) and κ (the strength of the daily rhythm). */
-export function solveMcCauley(timeline: Timeline, constants: Constants): Impairment {
-  const { floor, alphaWake, alphaSleep, criticalWakeH, xi, muWake } = constants;
-  const { clock, sleepPace } = timeline;
-  const etaSleep = (ETA_WAKE * criticalWakeH) / (24 - criticalWakeH);
-  const valueAt = integrate(episodesOf(timeline), constants.rested, (state, timeH, { asleep }, slope) => {
-    const circadian = rhythm(clock(timeH), PEAK_BODY_H);
-    const q = state[0]!;
-    const u = state[1]!;
-    const h = state[2]!;
-    const kappa = state[3]!;
-    if (asleep) {
-      slope[0] = sleepPace * (-alphaSleep * (q - BETA * (u - 1 / etaSleep)) + xi * kappa * (circadian + MU_SLEEP));
-      slope[1] = sleepPace * (1 - etaSleep * (u - ZETA * xi * q));
-      slope[2] = -NU * (h - GAMMA * q);
-      slope[3] = -sleepPace * LAMBDA * kappa;
-    } else {
-      slope[0] = -alphaWake * (q - BETA * u) + xi * kappa * (circadian + muWake);
-      slope[1] = ETA_WAKE * (u - ZETA * xi * q);
-      slope[2] = -NU * h;
-      slope[3] = LAMBDA * kappa * (1 - kappa);
+/** Each node between steps holds q and h, and then their slopes per step. */
+const NODE = 4;
+
+const betweenNodes = (nodes: Float64Array, left: number, x: number): number =>
+  cubicAt(x, nodes[left]!, nodes[left + NODE]!, nodes[left + 2]!, nodes[left + NODE + 2]!);
+
+/** Every equation draws its variable towards a target. */
+const pull = (rate: number, value: number, target: number): number => rate * (target - value);
+
+const fadedInertia = (h: number, hoursAwake: number): number => h * Math.exp(-NU * hoursAwake);
+
+/**
+ * The model, solved as far as it is asked, keeping the steps of one episode only. Every default prediction runs it
+ * over ten weeks, so it does not go through `integrate`, which is several times slower.
+ */
+export class McCauley {
+  private readonly episodes: Episodes;
+  /** At the start of each episode that has been reached. */
+  private readonly states: State[];
+  private readonly nodes: Float64Array;
+  private readonly drives: Float64Array;
+  /** The episode that `nodes` are of. */
+  private index = -1;
+  private steps = 0;
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly constants: Constants,
+  ) {
+    this.episodes = episodesOf(timeline);
+    this.states = [constants.rested];
+    const mostNodes = 1 + this.episodes.all.reduce((most, episode) => Math.max(most, stepsIn(episode)), 0);
+    this.nodes = new Float64Array(NODE * mostNodes);
+    this.drives = new Float64Array(2 * mostNodes);
+  }
+
+  /** Impairment before sleep inertia, and the inertia to add to it. */
+  at(timeH: number): { steady: number; inertia: number } {
+    const index = this.episodes.indexAt(timeH);
+    while (this.index !== index) this.cross(Math.min(index, this.states.length - 1));
+    const { nodes, steps } = this;
+    const episode = this.episodes.all[index]!;
+    const position = ((timeH - episode.startH) / lengthOf(episode)) * steps;
+    const step = Math.min(steps - 1, Math.floor(position));
+    const q = betweenNodes(nodes, step * NODE, position - step);
+    const h = episode.asleep
+      ? betweenNodes(nodes, step * NODE + 1, position - step)
+      : fadedInertia(nodes[1]!, timeH - episode.startH);
+    return { steady: this.constants.floor + q, inertia: this.constants.xi * h };
+  }
+
+  /** Fourth-order Runge-Kutta for q, u and h. The equations are linear, so each stage adds to the first. */
+  private cross(index: number): void {
+    const { nodes, drives, constants } = this;
+    const episode = this.episodes.all[index]!;
+    const { asleep } = episode;
+    const steps = stepsIn(episode);
+    const stepH = lengthOf(episode) / steps;
+    const pacedH = asleep ? this.timeline.sleepPace * stepH : stepH;
+    const state = this.states[index]!;
+    const kappa = this.fillDrives(episode, steps, pacedH, state[3]);
+
+    // With u counted from `uOrigin`, waking and sleep have equations of one form. Their rates are per step here.
+    const etaSleep = (ETA_WAKE * constants.criticalWakeH) / (24 - constants.criticalWakeH);
+    const uOrigin = asleep ? 1 / etaSleep : 0;
+    const alpha = pacedH * (asleep ? constants.alphaSleep : constants.alphaWake);
+    const eta = pacedH * (asleep ? -etaSleep : ETA_WAKE);
+    const nu = NU * stepH;
+    const zetaXi = ZETA * constants.xi;
+    let q = state[0];
+    let u = state[1] - uOrigin;
+    let h = state[2];
+    for (let step = 0; ; step++) {
+      const q1 = pull(alpha, q, BETA * u) + drives[2 * step]!;
+      const u1 = pull(-eta, u, zetaXi * q);
+      const h1 = pull(nu, h, GAMMA * q);
+      nodes[step * NODE] = q;
+      nodes[step * NODE + 1] = h;
+      nodes[step * NODE + 2] = q1;
+      nodes[step * NODE + 3] = h1;
+      if (step === steps) break;
+      const q2 = q1 + pull(alpha, q1, BETA * u1) / 2 + drives[2 * step + 1]! - drives[2 * step]!;
+      const u2 = u1 + pull(-eta, u1, zetaXi * q1) / 2;
+      const h2 = h1 + pull(nu, h1, GAMMA * q1) / 2;
+      const q3 = q1 + pull(alpha, q2, BETA * u2) / 2 + drives[2 * step + 1]! - drives[2 * step]!;
+      const u3 = u1 + pull(-eta, u2, zetaXi * q2) / 2;
+      const h3 = h1 + pull(nu, h2, GAMMA * q2) / 2;
+      const q4 = q1 + pull(alpha, q3, BETA * u3) + drives[2 * step + 2]! - drives[2 * step]!;
+      const u4 = u1 + pull(-eta, u3, zetaXi * q3);
+      const h4 = h1 + pull(nu, h3, GAMMA * q3);
+      q += (q1 + 2 * (q2 + q3) + q4) * (1 / 6);
+      u += (u1 + 2 * (u2 + u3) + u4) * (1 / 6);
+      h += (h1 + 2 * (h2 + h3) + h4) * (1 / 6);
     }
-  });
-  return { withoutInertia: (timeH) => floor + valueAt(timeH, 0), inertia: (timeH) => xi * valueAt(timeH, 2) };
+    this.states[index + 1] ??= [q, u + uOrigin, asleep ? h : fadedInertia(state[2], lengthOf(episode)), kappa];
+    this.index = index;
+    this.steps = steps;
+  }
+
+  /** What the daily rhythm adds to q in a step, at each half step. Gives κ at the end, which has a closed form. */
+  private fillDrives(episode: Episode, steps: number, pacedH: number, firstKappa: number): number {
+    const { drives, constants } = this;
+    const { clock } = this.timeline;
+    const { startH, asleep } = episode;
+    const halfStepH = lengthOf(episode) / steps / 2;
+    const gain = pacedH * constants.xi;
+    const mu = asleep ? MU_SLEEP : constants.muWake;
+    const fade = Math.exp((-LAMBDA * pacedH) / 2);
+    // What fades at the rate λ is κ in sleep, and 1/κ - 1 in waking.
+    let fading = asleep ? firstKappa : 1 / firstKappa - 1;
+    let kappa = firstKappa;
+    for (let half = 0; half <= 2 * steps; half++, fading *= fade) {
+      kappa = asleep ? fading : 1 / (1 + fading);
+      drives[half] = gain * kappa * (rhythm(clock(startH + half * halfStepH), PEAK_BODY_H) + mu);
+    }
+    return kappa;
+  }
 }
 
 export const mccauley: ScheduleModel = {
@@ -83,11 +178,11 @@ export const mccauley: ScheduleModel = {
   source: 'McCauley et al. 2024',
   ours: false,
   run(timeline) {
-    const lapses = solveMcCauley(timeline, LAPSE_CONSTANTS);
-    const sleepiness = solveMcCauley(timeline, KSS_CONSTANTS);
+    const lapses = new McCauley(timeline, LAPSE_CONSTANTS);
+    const sleepiness = new McCauley(timeline, KSS_CONSTANTS);
     return (timeH) => {
-      const score = lapses.withoutInertia(timeH) + lapses.inertia(timeH);
-      return { score, kss: sleepiness.withoutInertia(timeH), lapses: score };
+      const { steady, inertia } = lapses.at(timeH);
+      return { score: steady + inertia, kss: sleepiness.at(timeH).steady, lapses: steady + inertia };
     };
   },
 };

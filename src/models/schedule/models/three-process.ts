@@ -1,6 +1,6 @@
 import { rhythm } from '../body-clock.js';
 import type { ScheduleModel } from '../model.js';
-import { solveByEpisode, type Timeline } from '../timeline.js';
+import { type Advance, solveByEpisode, type Timeline } from '../timeline.js';
 
 const LOW_ASYMPTOTE = 2.4;
 const HIGH_ASYMPTOTE = 14.3;
@@ -30,20 +30,23 @@ function recover(level: number, hours: number): number {
   return HIGH_ASYMPTOTE - shortfall * Math.exp(-RECOVERY_PER_HOUR * (hours - brakedH));
 }
 
-/** Process S. */
-export const homeostat = (timeline: Timeline, initial: number): ((timeH: number) => number) =>
-  solveByEpisode(timeline, initial, (level, hours, { asleep }) =>
+/** Process S within an episode. */
+export const homeostatAfter =
+  ({ sleepPace }: Timeline): Advance<number> =>
+  (level, hours, { asleep }) =>
     asleep
-      ? recover(level, hours * timeline.sleepPace)
-      : LOW_ASYMPTOTE + (level - LOW_ASYMPTOTE) * Math.exp(-DECAY_PER_HOUR * hours),
-  );
+      ? recover(level, hours * sleepPace)
+      : LOW_ASYMPTOTE + (level - LOW_ASYMPTOTE) * Math.exp(-DECAY_PER_HOUR * hours);
 
-/** Process S, from the level at which people fall asleep. */
-export const restedHomeostat = (timeline: Timeline): ((timeH: number) => number) =>
-  homeostat(timeline, ALERTNESS_AT_SLEEP_ONSET - dailyRhythm(timeline.clock(timeline.startH)));
+export const homeostat = (timeline: Timeline, initial: number): ((timeH: number) => number) =>
+  solveByEpisode(timeline, initial, homeostatAfter(timeline));
+
+/** The level of process S at which people fall asleep. */
+export const restedLevel = ({ clock, startH }: Timeline): number =>
+  ALERTNESS_AT_SLEEP_ONSET - dailyRhythm(clock(startH));
 
 function threeProcessKss(timeline: Timeline): (timeH: number) => number {
-  const levelAt = restedHomeostat(timeline);
+  const levelAt = homeostat(timeline, restedLevel(timeline));
   return (timeH) => 9.68 - KSS_PER_ALERTNESS * (levelAt(timeH) + dailyRhythm(timeline.clock(timeH)));
 }
 

@@ -1,0 +1,201 @@
+import { clamp } from '../clamp.js';
+import { MS_PER_HOUR } from '../time.js';
+import { type BodyClockPhase, phaseOf } from './body-clock.js';
+import type { Reading } from './model.js';
+import { inertiaKss } from './models/three-process.js';
+import { loneNapHours, sleptForDuty } from './short-sleep.js';
+import type { SleepBasis, SleepPlan } from './sleep-plan.js';
+import { middleOf, SpanSet } from './spans.js';
+import { hoursAwakeAt, hoursUnrestedAt, type Timeline } from './timeline.js';
+import { chanceOfKss7, KSS_SD } from './uncertainty.js';
+
+const DEBT_DAYS = 7;
+
+export interface SchedulePoint {
+  readonly awake: boolean;
+  readonly onDuty: boolean;
+  /** Karolinska Sleepiness Scale, 1 to 9. During sleep, what it would be if the person were woken, less inertia. */
+  readonly kss: number;
+  /** The 80% interval is `kss` ± 1.2816 `kssSd`, clipped to 1-9. */
+  readonly kssSd: number;
+  /** In a 10-minute reaction test. Null from a model that does not predict them. */
+  readonly lapses: number | null;
+  /** The KSS that calls for the same level as those lapses. 1 from a model whose lapses set no level. */
+  readonly lapsesKss: number;
+  /** Sleep needed in the last seven days, less sleep had. */
+  readonly sleepDebtHours: number;
+  /** False if any sleep in those days is assumed. */
+  readonly weekIsReported: boolean;
+  /** The chance, 0 to 1, of a rating of 7 or more. */
+  readonly chanceKss7: number;
+  /** Grogginess after waking, in KSS points. `kss` holds only the milder sleepiness that people rate in the morning. */
+  readonly inertia: number;
+  readonly hoursAwake: number;
+  /** Hours awake since the last 3 h of sleep, so that a nap does not start the count again. */
+  readonly hoursUnrested: number;
+  readonly sleepLast24Hours: number;
+  /** Reported sleep in the 24 h before this duty began. Null off duty, or if the main sleep before it is assumed. */
+  readonly reportedBeforeDutyHours: number | null;
+  /** The same where it is short and was taken for a nap, though it may be all that they had. Else null. */
+  readonly loneNapHours: number | null;
+  readonly bodyClock: BodyClockPhase;
+  /** Where the latest main sleep, or the lack of one, came from. */
+  readonly sleepBasis: SleepBasis;
+  /** The model's own output, in the unit that the catalogue gives. */
+  readonly score: number;
+}
+
+/** A model's reading, with the variance of `kss` between people whose habits differ. */
+export type MixedReading = Reading & { readonly habitVariance?: number };
+
+/** What all the points of one prediction are read from. */
+export class PointSource {
+  readonly sleptInDay: (timeH: number) => number;
+  readonly sleptInWeek: (timeH: number) => number;
+  readonly logged: SpanSet;
+  readonly loggedOffDuty: SpanSet;
+  readonly assumed: SpanSet;
+
+  constructor(
+    readonly timeline: Timeline,
+    readonly plan: SleepPlan,
+    readonly readingAt: (timeH: number) => MixedReading,
+    readonly sleepNeedHours: number,
+    readonly hasLog: boolean,
+  ) {
+    this.sleptInDay = timeline.sleep.trailingHours(24);
+    this.sleptInWeek = timeline.sleep.trailingHours(DEBT_DAYS * 24);
+    this.logged = new SpanSet(plan.sleeps.filter(({ basis }) => basis === 'reported'));
+    this.loggedOffDuty = new SpanSet(this.logged.spans.filter((sleep) => !timeline.duties.has(middleOf(sleep))));
+    this.assumed = hasLog ? new SpanSet(plan.sleeps.filter(({ basis }) => basis === 'assumed')) : timeline.sleep;
+  }
+}
+
+/** A point that works out only the figures that are read from it. */
+export class LazyPoint implements SchedulePoint {
+  readonly awake: boolean;
+  private known: MixedReading | undefined;
+
+  constructor(
+    private readonly source: PointSource,
+    private readonly timeMs: number,
+  ) {
+    this.awake = !source.timeline.sleep.has(this.timeH);
+  }
+
+  /** Half a millisecond on, so that rounding in hours cannot put an edge on the wrong side of a sleep. */
+  private get timeH(): number {
+    return (this.timeMs + 0.5) / MS_PER_HOUR;
+  }
+
+  private get exactH(): number {
+    return this.timeMs / MS_PER_HOUR;
+  }
+
+  private get reading(): MixedReading {
+    this.known ??= this.source.readingAt(this.timeH);
+    return this.known;
+  }
+
+  get onDuty(): boolean {
+    return this.source.timeline.duties.has(this.timeH);
+  }
+
+  get kss(): number {
+    return clamp(this.reading.kss, 1, 9);
+  }
+
+  get kssSd(): number {
+    return Math.sqrt(KSS_SD ** 2 + (this.reading.habitVariance ?? 0));
+  }
+
+  get lapses(): number | null {
+    const { lapses } = this.reading;
+    return lapses === null ? null : Math.max(0, lapses);
+  }
+
+  get lapsesKss(): number {
+    return clamp(this.reading.lapsesKss ?? 1, 1, 9);
+  }
+
+  get sleepDebtHours(): number {
+    return Math.max(0, DEBT_DAYS * this.source.sleepNeedHours - this.source.sleptInWeek(this.exactH));
+  }
+
+  get weekIsReported(): boolean {
+    return (this.source.assumed.latest(this.timeH)?.endH ?? -Infinity) <= this.timeH - DEBT_DAYS * 24;
+  }
+
+  get chanceKss7(): number {
+    return chanceOfKss7(this.kss, this.kssSd);
+  }
+
+  get inertia(): number {
+    return this.awake ? inertiaKss(this.hoursAwake) : 0;
+  }
+
+  get hoursAwake(): number {
+    return this.awake ? hoursAwakeAt(this.source.timeline, this.exactH) : 0;
+  }
+
+  get hoursUnrested(): number {
+    return this.awake ? hoursUnrestedAt(this.source.timeline, this.exactH) : 0;
+  }
+
+  get sleepLast24Hours(): number {
+    return this.source.sleptInDay(this.exactH);
+  }
+
+  get reportedBeforeDutyHours(): number | null {
+    const startH = this.source.hasLog ? this.dutyStartH('reported') : null;
+    return startH === null ? null : sleptForDuty(this.source.logged, startH, startH);
+  }
+
+  get loneNapHours(): number | null {
+    const startH = this.source.hasLog ? this.dutyStartH('assumed') : null;
+    return startH === null ? null : loneNapHours(this.source.loggedOffDuty, startH);
+  }
+
+  get bodyClock(): BodyClockPhase {
+    return phaseOf(this.source.timeline.clock(this.timeH));
+  }
+
+  get sleepBasis(): SleepBasis {
+    return this.source.hasLog ? this.source.plan.basisAt(this.timeH) : 'assumed';
+  }
+
+  get score(): number {
+    return this.reading.score;
+  }
+
+  /** Of the duty in progress, if the main sleep before it has this basis. */
+  private dutyStartH(basis: SleepBasis): number | null {
+    if (!this.onDuty) return null;
+    const { startH } = this.source.timeline.duties.latest(this.timeH)!;
+    return this.source.plan.basisAt(startH) === basis ? startH : null;
+  }
+
+  /** Every figure, as plain data. */
+  whole(): SchedulePoint {
+    return {
+      awake: this.awake,
+      onDuty: this.onDuty,
+      kss: this.kss,
+      kssSd: this.kssSd,
+      lapses: this.lapses,
+      lapsesKss: this.lapsesKss,
+      sleepDebtHours: this.sleepDebtHours,
+      weekIsReported: this.weekIsReported,
+      chanceKss7: this.chanceKss7,
+      inertia: this.inertia,
+      hoursAwake: this.hoursAwake,
+      hoursUnrested: this.hoursUnrested,
+      sleepLast24Hours: this.sleepLast24Hours,
+      reportedBeforeDutyHours: this.reportedBeforeDutyHours,
+      loneNapHours: this.loneNapHours,
+      bodyClock: this.bodyClock,
+      sleepBasis: this.sleepBasis,
+      score: this.score,
+    };
+  }
+}
