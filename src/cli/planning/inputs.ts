@@ -103,7 +103,8 @@ export class Inputs {
     if (count > 0) console.error(`This includes ${counted(count, 'change')} to the roster, as recorded on the board.`);
     const changed = withChanges(filed, entries);
     // One shift of cover says nothing of the other duty of someone who is not in the file.
-    const shifts = changed.shifts.filter(({ operator }) => filed.operators.includes(operator));
+    const listed = new Set(filed.operators);
+    const shifts = changed.shifts.filter(({ operator }) => listed.has(operator));
     const overtime = overtimeOf(filed.operators, shifts, this.recorded);
     if (overtime.some((span) => overlaps(span, period)))
       console.error('This includes duty outside the roster, from sign-ins and speech.');
