@@ -11,18 +11,21 @@ const USUAL_PARTS = ['encoder', 'console', 'room', 'replay'];
 
 program
   .name('npm run bench --')
-  .addArgument(new Argument('[parts...]').choices([...USUAL_PARTS, 'history', 'fidelity']).default(USUAL_PARTS))
+  .addArgument(
+    new Argument('[parts...]').choices([...USUAL_PARTS, 'folder', 'history', 'fidelity']).default(USUAL_PARTS),
+  )
   .option('--speech <folder>', "recordings of speech; the default is the demo's synthetic speech")
   .option('--windows <count>', 'encoder, fidelity: windows to measure', Number, 40)
   .option('--recordings <count>', 'fidelity: how many recordings share those windows', Number, 1)
   .option('--layer <layer>', 'encoder, fidelity: the last layer, if not the default', Number)
-  .option('--channels <counts...>', 'room: RTP channels', [10, 100])
+  .option('--channels <counts...>', 'room: RTP channels', [10, 300])
+  .option('--enrolled', 'room: every operator has a baseline')
   .option(
     '--encoder <name>',
     'encoder, fidelity, room: whisper, wav2vec2, or with seeded weights ecapa or x-vector',
     'whisper',
   )
-  .option('--seconds <seconds>', 'console, room: how long to measure', Number, 60)
+  .option('--seconds <seconds>', 'console, room, folder: how long to measure', Number, 60)
   .parse();
 
 const options = program.opts();

@@ -1,4 +1,4 @@
-// One console on `midwatch run` with the default encoder: its start, its memory after speech, and its cost when quiet.
+// One console on `midwatch run` with the default encoder: its start, its memory in speech, and its cost when quiet.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createWriteStream, writeFileSync } from 'node:fs';
@@ -13,7 +13,8 @@ import { speechOf } from './speech.mjs';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const TALKING_MS = 20_000;
-const SETTLING_MS = 10_000;
+/** Long enough for the encoder's process to have ended. */
+const SETTLING_MS = 310_000;
 /** arecord's usual period. */
 const PERIOD_MS = 125;
 
@@ -52,6 +53,7 @@ async function run(name, { seconds, scratch }, feed, audio) {
   const agent = spawn(process.execPath, [CLI, 'run', '-c', file], { stdio: 'inherit' });
   await sleep(TALKING_MS);
   feed.talkShare = 0;
+  const talking = familyUsage(agent.pid);
   await sleep(SETTLING_MS);
   const before = familyUsage(agent.pid);
   await sleep(1000 * seconds);
@@ -67,8 +69,8 @@ async function run(name, { seconds, scratch }, feed, audio) {
     'encoder ready, s': rounded((seen.readyMs - beganMs) / 1000, 2),
     windows: seen.voiceWindows,
     'quiet, % of a core': rounded((total(after, 'cpuMs') - total(before, 'cpuMs')) / seconds / 10, 2),
-    'resident, MB': Math.round(total(after, 'megabytes')),
-    'sum of peaks, MB': Math.round(total(after, 'peakMegabytes')),
+    'quiet, MB': Math.round(total(after, 'megabytes')),
+    'talking, MB': Math.round(total(talking, 'megabytes')),
   };
 }
 

@@ -29,12 +29,17 @@ export async function radioSettings(channels, stateDir) {
   };
 }
 
+/** Two minutes of speech with the line's noise, in µ-law. */
+export async function radioSpeech(speechFolder, random = seededRandom(3)) {
+  return Buffer.from(at8kHz(await speechOf(speechFolder, 120)).map((x) => mulawOf(x + HISS_PEAK * random())));
+}
+
 /** Sends G.711 to every channel without a break: speech for `radio.talkShare` of the time, and line noise between. */
 export async function startRadio(channels, speechFolder, talkShare) {
   const random = seededRandom(2);
   const share = () => (1 + random()) / 2;
   const hiss = Buffer.from(Array.from({ length: 80_000 }, () => mulawOf(HISS_PEAK * random())));
-  const speech = Buffer.from(at8kHz(await speechOf(speechFolder, 120)).map((x) => mulawOf(x + HISS_PEAK * random())));
+  const speech = await radioSpeech(speechFolder, random);
   const lines = Array.from({ length: channels }, () => ({
     packetsLeft: 0,
     talking: false,

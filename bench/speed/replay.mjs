@@ -5,13 +5,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI } from './console.mjs';
 import { familyUsage, printTable, rounded, total } from './figures.mjs';
-import { speechOf } from './speech.mjs';
+import { speechOf, wavOf } from './speech.mjs';
 
 const LENGTHS_MINUTES = [2, 20, 60];
 const POLL_MS = 50;
-
-/** 16-bit mono at 16 kHz, with the open-ended sizes of a piped file. */
-const WAV_HEADER = '52494646ffffffff57415645666d74201000000001000100803e0000007d00000200100064617461ffffffff';
 
 async function replay(path) {
   const child = spawn('taskset', ['-c', '0', process.execPath, CLI, 'replay', path], { stdio: 'ignore' });
@@ -33,8 +30,7 @@ export async function measure({ speech, scratch, lengthsMinutes = LENGTHS_MINUTE
   const path = join(scratch, 'speech.wav');
   const rows = {};
   for (const minutes of lengthsMinutes) {
-    const samples = new Int16Array((await speechOf(speech, 60 * minutes)).map((sample) => 32_767 * sample));
-    writeFileSync(path, Buffer.concat([Buffer.from(WAV_HEADER, 'hex'), Buffer.from(samples.buffer)]));
+    writeFileSync(path, wavOf(await speechOf(speech, 60 * minutes)));
     const usage = await replay(path);
     rows[`${minutes} min`] = {
       'CPU, s': rounded(total(usage, 'cpuMs') / 1000),

@@ -37,8 +37,6 @@ observe(Hearing, 'noteWindow', (hearing, _speaker, { endMs, embedding }) => {
   const window = { ...line.encoding.shift(), spokenMs: endMs - line.originMs, lost: !embedding };
   windows.push(window);
   line.unpublished.push(window);
-  // A console sends at most one estimate a second, so this window's may have to wait for the next.
-  queueMicrotask(() => (window.held = window.heartbeat === undefined));
 });
 
 function onMessage({ kind, payload }) {

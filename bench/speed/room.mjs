@@ -4,12 +4,20 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from 'mqtt';
+import { decodePcm } from '../../dist/audio/pcm.js';
+import { createResampler } from '../../dist/audio/resampler.js';
+import { makeConfig } from '../../dist/config/load-config.js';
 import { ECAPA_MODEL, modelPaths } from '../../dist/inference/catalogue.js';
+import { openEncoder } from '../../dist/inference/encoder.js';
 import { writeAtomically } from '../../dist/inference/files.js';
 import { buildEcapa } from '../../dist/inference/speaker/ecapa.js';
+import { summariseVoice } from '../../dist/models/voice/baseline-entry.js';
+import { SpeechWindower } from '../../dist/models/voice/speech-windower.js';
+import { BaselineStore } from '../../dist/store/baseline-store.js';
+import { Database } from '../../dist/store/database.js';
 import { seededEcapa, sha256Of } from '../../testkit/reference/seeded-speakers.mjs';
 import { familyUsage, printTable, quantile, rounded, total } from './figures.mjs';
-import { radioSettings, startRadio } from './radio.mjs';
+import { radioSettings, radioSpeech, startRadio } from './radio.mjs';
 
 const WARM_UP_MS = 15_000;
 const LAST_ESTIMATES_MS = 3000;
@@ -21,16 +29,34 @@ async function installSeededEcapa(folder) {
   await writeAtomically(paths.graphChecksum, [Buffer.from(sha256Of(graph))]);
 }
 
-async function run(channels, { speech, seconds, encoder, scratch }, env) {
+/** Gives every operator a baseline, from the speech that their line will carry. */
+async function enrolAll(settings, speech, folder) {
+  const encoder = await openEncoder(makeConfig(settings).encoder, folder);
+  const narrow = decodePcm(await radioSpeech(speech), { encoding: 'mulaw', channels: 1, channel: 0 });
+  const events = new SpeechWindower().push({ startMs: 0, afterGap: true, samples: createResampler(8000).push(narrow) });
+  const windows = [];
+  for (const window of events.filter(({ kind }) => kind === 'window'))
+    windows.push({ ...window, embedding: await encoder.embed(window.samples) });
+  const summary = summariseVoice(windows);
+  const database = Database.open(settings.stateDir);
+  const baselines = new BaselineStore(database, encoder.graphId);
+  for (const { id, operator } of settings.consoles) baselines.enrol({ operator, console: id }, summary, Date.now());
+  database.close();
+}
+
+async function run(channels, { speech, seconds, encoder, enrolled, scratch }, env) {
   const settings = { ...(await radioSettings(channels, join(scratch, `state-${channels}`))), encoder };
+  if (enrolled) await enrolAll(settings, speech, env.MIDWATCH_MODEL_DIR);
   const agent = fork(new URL('room-agent.mjs', import.meta.url), [JSON.stringify(settings)], { env });
   const arrivedMs = new Map();
   const health = new Map();
+  const scoring = new Set();
   const subscriber = connect(`mqtt://127.0.0.1:${settings.embeddedBroker.port}`).on('error', () => {});
   subscriber.subscribe(['midwatch/bench/+/estimate', 'midwatch/bench/+/health']).on('message', (topic, text) => {
     const payload = JSON.parse(text);
     if (topic.endsWith('health')) health.set(payload.console, payload);
     else arrivedMs.set(`${payload.console} ${payload.heartbeat}`, Date.now());
+    if (payload.voiceState === 'scoring') scoring.add(payload.console);
   });
   while (health.get('desk-0')?.encoder !== 'ready') await sleep(100);
   const radio = await startRadio(channels, speech, 0.25);
@@ -49,9 +75,9 @@ async function run(channels, { speech, seconds, encoder, scratch }, env) {
   await once(agent, 'exit');
 
   const windows = all.filter(({ closedMs }) => closedMs >= WARM_UP_MS && closedMs < WARM_UP_MS + 1000 * seconds);
-  function latencyFrom(moment, chosen = windows) {
+  function latencyFrom(moment) {
     const arrivalMs = ({ console, heartbeat }) => arrivedMs.get(`${console} ${heartbeat}`) ?? Infinity;
-    const latenciesMs = chosen.map((window) => arrivalMs(window) - radio.audioBeganMs - window[moment]);
+    const latenciesMs = windows.map((window) => arrivalMs(window) - radio.audioBeganMs - window[moment]);
     return [0.5, 0.99].map((share) => Math.round(quantile(latenciesMs, share))).join(', ');
   }
   const percentOfCore = (member) => rounded((after[member].cpuMs - before[member].cpuMs) / seconds / 10);
@@ -60,13 +86,9 @@ async function run(channels, { speech, seconds, encoder, scratch }, env) {
     windows: windows.length,
     dropped: windows.filter(({ lost }) => lost).length,
     'gaps in the audio': gaps,
+    'consoles that are scoring': scoring.size,
     'hop, s': `${Math.min(...hopsSeconds)} to ${Math.max(...hopsSeconds)}`,
     'window closed to subscriber, median and p99 ms': latencyFrom('closedMs'),
-    'held for the next second, %': rounded((100 * windows.filter(({ held }) => held).length) / windows.length),
-    'those not held, median and p99 ms': latencyFrom(
-      'closedMs',
-      windows.filter(({ held }) => !held),
-    ),
     'last sample to subscriber, median and p99 ms': latencyFrom('spokenMs'),
     'event-loop delay, p99 and longest ms': `${rounded(delayMs.p99)}, ${rounded(delayMs.max)}`,
     'agent, % of a core': percentOfCore(0),

@@ -21,6 +21,12 @@ export async function speechOf(folder, seconds) {
   return joinSamples(blocks);
 }
 
+/** 16-bit mono at 16 kHz, with the open-ended sizes of a piped file. */
+const WAV_HEADER = '52494646ffffffff57415645666d74201000000001000100803e0000007d00000200100064617461ffffffff';
+
+export const wavOf = (samples) =>
+  Buffer.concat([Buffer.from(WAV_HEADER, 'hex'), Buffer.from(new Int16Array(samples.map((x) => 32_767 * x)).buffer)]);
+
 /** Halves the rate with a short filter, which is good enough for a load. */
 export const at8kHz = (samples) =>
   Float32Array.from(

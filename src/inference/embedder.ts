@@ -40,6 +40,8 @@ const LONGEST_WAIT_MS = 10_000;
 const RETRY = { firstMs: 1000, longestMs: 30_000 };
 /** A process that lasted this long was not part of a crash loop. */
 const STABLE_MS = 60_000;
+/** With no window for this long, the process ends and gives back its memory. The next window waits for a new one. */
+const REST_AFTER_MS = 300_000;
 const MODEL_POLL_MS = 2000;
 /** A service manager signals every process at once. The agent gets this long to call `stop` before that is a fault. */
 const SHUTDOWN_GRACE_MS = 500;
@@ -54,10 +56,11 @@ export class Embedder {
   private readonly waiting: FairQueue<Job>;
   /** Every process that has not ended yet, abandoned ones included. */
   private readonly exits = new Set<Promise<void>>();
-  private phase: 'idle' | 'started' | 'stopped' = 'idle';
+  private phase: 'idle' | 'started' | 'resting' | 'stopped' = 'idle';
   private child: ChildProcess | undefined;
+  private isLoaded = false;
   private current: Job | undefined;
-  /** The one thing being waited for: an answer, or the time to try again. */
+  /** The one thing being waited for: an answer, or the time to rest or to try again. */
   private timer: NodeJS.Timeout | undefined;
   private failuresInARow = 0;
   private launchedAtMs = 0;
@@ -71,7 +74,6 @@ export class Embedder {
 
   start(): void {
     if (this.phase !== 'idle') return;
-    this.phase = 'started';
     this.launch();
   }
 
@@ -88,12 +90,14 @@ export class Embedder {
     if (this.phase === 'stopped' || state === 'missing' || state === 'failed') return Promise.resolve('unavailable');
     return new Promise((resolve) => {
       this.waiting.add(stream?.console ?? '', { samples, stream, resolve, queuedAtMs: performance.now() });
+      if (this.phase === 'resting') this.launch();
       this.sendNext();
       this.waiting.shed()?.resolve('dropped');
     });
   }
 
   private launch(): void {
+    this.phase = 'started';
     const { modelFolder } = this.options;
     if (isPublished(this.model) && !isInstalled(modelFolder, this.model)) {
       this.retryAfter(MODEL_POLL_MS, { state: 'missing', message: missingMessage(modelFolder, this.model) });
@@ -143,8 +147,10 @@ export class Embedder {
       this.fail(reply.message);
       return;
     }
-    if (reply.kind === 'ready') this.status.next({ state: 'ready' });
-    else {
+    if (reply.kind === 'ready') {
+      this.isLoaded = true;
+      this.status.next({ state: 'ready' });
+    } else {
       this.current?.resolve(reply.embedding ?? 'unavailable');
       this.current = undefined;
     }
@@ -152,11 +158,18 @@ export class Embedder {
   }
 
   private sendNext(): void {
-    if (this.current || !this.child || this.status.value.state !== 'ready') return;
+    if (this.current || !this.child || !this.isLoaded) return;
     const oldestMs = this.options.queueLimit < Infinity ? performance.now() - LONGEST_WAIT_MS : -Infinity;
     for (const job of this.waiting.expire(({ queuedAtMs }) => queuedAtMs < oldestMs)) job.resolve('dropped');
     this.current = this.waiting.next();
     if (this.current) this.send({ kind: 'embed', samples: this.current.samples, stream: this.current.stream });
+    // Only `acoustic` remembers earlier windows.
+    else if (this.model.kind !== 'acoustic') this.after(REST_AFTER_MS, () => this.rest());
+  }
+
+  private rest(): void {
+    this.phase = 'resting';
+    this.abandon();
   }
 
   private send(request: Request): void {
@@ -189,6 +202,7 @@ export class Embedder {
     // It holds nothing to save, and a hung process would not act on a gentler signal.
     if (this.child?.pid) this.child.kill('SIGKILL');
     this.child = undefined;
+    this.isLoaded = false;
     for (const job of [this.current, ...this.waiting.expire(() => true)]) job?.resolve('unavailable');
     this.current = undefined;
   }

@@ -25,7 +25,9 @@ export class FairQueue<Item> {
 
   /** Removes and returns each owner's items up to the last one that is too old. Owners keep their turns. */
   expire(isTooOld: (item: Item) => boolean): Item[] {
-    const removed = [...this.lines.values()].flatMap((line) => line.splice(0, line.findLastIndex(isTooOld) + 1));
+    const removed: Item[] = [];
+    for (const line of this.lines.values())
+      if (line.length > 0) removed.push(...line.splice(0, line.findLastIndex(isTooOld) + 1));
     this.size -= removed.length;
     return removed;
   }

@@ -45,12 +45,13 @@ export class VoiceStore {
     );
   }
 
-  /** The last window at a console by that time, whoever it was put down to. */
-  latestAt(console: string, timeMs: number): Pick<HeardWindow, 'endMs' | 'evidence'> | undefined {
+  /** The last window at a console in that time, whoever it was put down to. */
+  latestAt(console: string, { startMs, endMs }: Interval): Pick<HeardWindow, 'endMs' | 'evidence'> | undefined {
     const [row] = this.database.all<Pick<Row, 'endMs' | 'measures'>>(
-      'SELECT end_ms AS endMs, measures FROM voice_windows WHERE console = ? AND end_ms <= ? ORDER BY end_ms DESC LIMIT 1',
+      'SELECT end_ms AS endMs, measures FROM voice_windows WHERE console = ? AND end_ms BETWEEN ? AND ? ORDER BY end_ms DESC LIMIT 1',
       console,
-      timeMs,
+      startMs,
+      endMs,
     );
     return row && { endMs: row.endMs, evidence: JSON.parse(row.measures).evidence };
   }

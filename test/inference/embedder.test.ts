@@ -160,7 +160,7 @@ test('restarts slow down to one in 30 s, and are quick again after a good minute
 test('a process that hangs is killed and replaced, and an idle one is left alone', async () => {
   const { embedder, children, states, until } = await ready();
   await embedder.embed(SIGNALS.vowels);
-  vi.advanceTimersByTime(3_600_000);
+  vi.advanceTimersByTime(290_000);
   children[0]!.kill('SIGSTOP');
   const result = embedder.embed(SIGNALS.vowels);
   vi.advanceTimersByTime(29_000);
@@ -170,6 +170,19 @@ test('a process that hangs is killed and replaced, and an idle one is left alone
   expect(await until('failed')).toMatchObject({ message: expect.stringContaining('no answer for 30 s') });
   await until('ready');
   expect(children.map(hasEnded)).toEqual([true, false]);
+});
+
+test('after five quiet minutes the process ends, and the next windows get the same from a new one, with no fault', async () => {
+  const { embedder, children, states } = await ready();
+  const before = await embedder.embed(SIGNALS.vowels);
+  vi.advanceTimersByTime(300_000);
+  await once(children[0]!, 'exit');
+  vi.advanceTimersByTime(3_600_000);
+  expect(await Promise.all([embedder.embed(SIGNALS.vowels), embedder.embed(SIGNALS.vowels)])).toEqual([before, before]);
+  expect([states, children.map(hasEnded)]).toEqual([
+    ['starting', 'ready'],
+    [true, false],
+  ]);
 });
 
 test('a signal that reaches the process just before the stop is no fault', async () => {

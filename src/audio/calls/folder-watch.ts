@@ -15,10 +15,12 @@ const LIST_BATCH = 1024;
 const FOLDER_TIME_STEP_MS = 2 * MS_PER_SECOND;
 /** Network shares cache a folder's time. */
 const RELIST_EVERY_MS = 5 * MS_PER_MINUTE;
-/** A file or folder that has not changed for this long is looked at less often. */
+/** A folder that has not changed for this long is looked at less often. */
 const ACTIVE_MS = 10 * MS_PER_MINUTE;
 const RESTING_FOLDER_EVERY_MS = 30 * MS_PER_SECOND;
-const RESTING_FILES_PER_SCAN = 50;
+/** Of the files that are done, the latest are the likeliest to grow, and are looked at in every scan. The rest take turns. */
+const LATEST_FILES = 20;
+const RESTING_FILES_PER_SCAN = 40;
 
 export interface DroppedFile {
   /** The path below the folder. */
@@ -65,7 +67,7 @@ function unlessGone(error: NodeJS.ErrnoException): undefined {
 
 /**
  * Finds the recordings in a folder tree by polling, since network shares send no events. It only reads. A folder is
- * listed when it changes, and an old file costs at most one look, however many there are.
+ * listed when it changes, and a scan looks at only a few of the files that are done, however many there are.
  */
 export class FolderWatch {
   /** Recordings whose names pass `match`, and those that do not. */
@@ -83,6 +85,7 @@ export class FolderWatch {
   /** The files that are not done yet. Throws if the folder cannot be read. */
   async scan(nowMs: number, signal: AbortSignal): Promise<DroppedFile[]> {
     await this.scanFolder('', this.root, nowMs, signal);
+    this.restOlderFiles();
     const due = [...this.active.values()];
     let spare = RESTING_FILES_PER_SCAN;
     for (const file of this.resting.values()) {
@@ -96,14 +99,25 @@ export class FolderWatch {
     return [...this.active.values()].filter(({ state }) => state !== 'done');
   }
 
+  private restOlderFiles(): void {
+    const done = [...this.active.values()].filter(({ state }) => state === 'done');
+    done.sort((a, b) => b.changedAtMs - a.changedAtMs || b.stats!.mtimeMs - a.stats!.mtimeMs);
+    for (const file of done.slice(LATEST_FILES)) {
+      this.active.delete(file.name);
+      this.resting.set(file.name, file);
+    }
+  }
+
   private async look(file: DroppedFile, nowMs: number): Promise<void> {
     const path = join(this.options.path, file.name);
     const stats = await stat(path).catch(unlessGone);
     // Why a side file cannot be read is for its reader to say.
     const side = this.options.hasSideFiles ? await stat(sideFileOf(path)).catch(() => undefined) : undefined;
+    const wasResting = this.resting.has(file.name);
     this.forget(file.name);
     if (!stats?.isFile()) return;
     const version = [stats, side].map((each) => [each?.size, each?.mtimeMs, each?.ctimeMs]).join();
+    const rests = wasResting && version === file.version;
     if (version !== file.version) {
       if (!file.stats && this.options.isOld(file.name, stats)) return;
       file.stats = stats;
@@ -112,7 +126,6 @@ export class FolderWatch {
       // Some recorders create the file when a call begins, and write it when it ends.
       file.state = stats.size === 0 ? 'done' : 'waiting';
     }
-    const rests = file.state === 'done' && nowMs - file.changedAtMs > ACTIVE_MS;
     (rests ? this.resting : this.active).set(file.name, file);
   }
 

@@ -28,8 +28,9 @@ export class EmbeddingMean {
     const squares = dot(embedding, embedding);
     if (!(squares > 0 && squares < Infinity)) return;
     this.total ??= new Float64Array(embedding.length);
-    if (embedding.length !== this.total.length) return;
-    for (let i = 0; i < embedding.length; i++) this.total[i]! += embedding[i]!;
+    const { total } = this;
+    if (embedding.length !== total.length) return;
+    for (let i = 0; i < total.length; i++) total[i]! += embedding[i]!;
     this.count++;
   }
 

@@ -75,7 +75,8 @@ export function scoreAgainst(heard: VoiceMeasures, reference: Yardstick): (Voice
   if (!heard.axis || !reference.axis || !reference.sleepyAxis) return byMarkers;
   const units = heard.axis.units - reference.axis.units;
   const change = { units, windows: heard.axis.windows, referenceWindows: reference.axis.windows };
-  return { ...joinedScore(change, byMarkers, reference.sleepyAxis), axis: units };
+  const { index, signs } = joinedScore(change, byMarkers, reference.sleepyAxis);
+  return { index, signs, axis: units };
 }
 
 /** KSS points for what `scoreAgainst` gave. */

@@ -63,14 +63,12 @@ export function markerProfile(samples: readonly MarkerSample[]): MarkerProfile {
   return profile;
 }
 
+const sharedMarkers = (a: MarkerProfile, b: MarkerProfile): MarkerName[] =>
+  MARKER_NAMES.filter((name) => name in a && name in b);
+
 /** How far each marker that both profiles have lies from the reference. */
 export const markerChanges = (profile: MarkerProfile, reference: MarkerProfile): MarkerProfile =>
-  Object.fromEntries(
-    MARKER_NAMES.filter((name) => name in profile && name in reference).map((name) => [
-      name,
-      profile[name]! - reference[name]!,
-    ]),
-  );
+  Object.fromEntries(sharedMarkers(profile, reference).map((name) => [name, profile[name]! - reference[name]!]));
 
 export interface VoiceScore {
   /** In SDs between days; positive is the sleepy direction. */
@@ -81,13 +79,12 @@ export interface VoiceScore {
 
 /** Null when the two profiles have too few markers in common. */
 export function scoreVoice(profile: MarkerProfile, reference: MarkerProfile, sds: BetweenDaySds): VoiceScore | null {
-  const changes = markerChanges(profile, reference);
-  const shared = MARKER_NAMES.filter((name) => name in changes);
+  const shared = sharedMarkers(profile, reference);
   if (shared.length < MIN_MARKERS) return null;
   const scores = shared
     .map((name) => {
       const { direction, sign } = MARKERS[name];
-      const score = (direction * changes[name]!) / sds.markers[name];
+      const score = (direction * (profile[name]! - reference[name]!)) / sds.markers[name];
       return { sign, score: within(score, MAX_SCORE) };
     })
     .sort((a, b) => b.score - a.score);

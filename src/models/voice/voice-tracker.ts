@@ -115,8 +115,9 @@ export class VoiceTracker {
    */
   private adjust(nowMs: number): void {
     const speech = this.latestSpeech();
-    const fresh = this.score(freshWindows(speech, nowMs));
+    const unexpired = freshWindows(speech, nowMs);
     const latest = this.score(speech.latest);
+    const fresh = unexpired.length === speech.latest.length ? latest : this.score(unexpired);
     const earlier = latest?.axis === undefined ? this.score(this.recent.slice(0, -BLOCK_WINDOWS)) : latest;
     if (!fresh || !latest || !earlier) return;
     this.adjustment = Math.min(latest.points, earlier.points, Math.max(this.adjustment, fresh.points));
@@ -135,12 +136,15 @@ export class VoiceTracker {
     const [heard, yardstick] = [measuresOf(windows), this.yardstick()];
     const score = heard && yardstick && scoreAgainst(heard, yardstick);
     if (!score || (score.axis === undefined && windows.length < MIN_WINDOWS)) return null;
-    return { ...score, points: pointsFor(score) };
+    return { points: pointsFor(score), signs: score.signs, axis: score.axis };
   }
 
   private yardstick(): Yardstick | null {
     const { baseline, sds = POPULATION_SDS, axis } = this.settings;
-    return this.reference && { ...this.reference, sds: baseline?.sds ?? sds, sleepyAxis: axis };
+    const { reference } = this;
+    return (
+      reference && { markers: reference.markers, axis: reference.axis, sds: baseline?.sds ?? sds, sleepyAxis: axis }
+    );
   }
 
   private ownReference(): OwnReference | null {

@@ -59,7 +59,7 @@ export class Hearing {
 
   noteTick(tick: Tick): void {
     const { timeMs } = tick;
-    if (this.tick?.clockUnset ?? !tick.clockUnset) this.latest = this.parts.voices.latestAt(this.console.id, timeMs);
+    if (this.tick?.clockUnset ?? !tick.clockUnset) this.recallLatest(timeMs);
     this.tick = tick;
     for (const speech of this.takeAwaited(({ sinceMs }) => Math.abs(timeMs - sinceMs) >= AWAITS_VERDICT_MS)) {
       const { evidence } = this.recogniser(speech.person, speech.endMs);
@@ -107,7 +107,7 @@ export class Hearing {
     const heard = { console: this.console.id, endMs, evidence };
     if (isOnDuty && (!evidence || isOperators(evidence))) person.addWindow({ ...window, ...heard }, whereabouts.nowMs);
     else if (evidence) person.addUnscored({ ...heard, unscored: isOnDuty ? 'rejected' : 'off duty' }, whereabouts);
-    if (evidence) this.latest = this.parts.voices.latestAt(this.console.id, Math.max(endMs, whereabouts.nowMs));
+    if (evidence) this.recallLatest(Math.max(endMs, whereabouts.nowMs));
   }
 
   /** On a shared channel, those whose turn this could be: they should be here, have agreed, and are enrolled. */
@@ -132,6 +132,12 @@ export class Hearing {
     const [best] = verdicts.filter(({ kept }) => kept.includes(true)).sort((a, b) => a.oddness - b.oddness);
     if (best && best.oddness < SURE_ODDNESS) this.noteSureTurn({ person: best.person, startMs, endMs });
     return best;
+  }
+
+  /** Older speech raises no fault, and to look for it would read a whole room's windows. */
+  private recallLatest(nowMs: number): void {
+    const { voices, config } = this.parts;
+    this.latest = voices.latestAt(this.console.id, { startMs: nowMs - config.voice.speechExpiresAfter, endMs: nowMs });
   }
 
   private noteSureTurn(turn: PersonSpeech): void {

@@ -52,6 +52,8 @@ export class PersonVoice {
   private shiftStartMs: number | undefined;
   private enrolmentStamp = '';
   private hasLateWindows = false;
+  /** The end of windows that a rebuild left out for being ahead of the clock, as a recorder's may be. */
+  private leftOutToMs = Infinity;
   private readonly savedEntries = new Map<string, string>();
 
   constructor(
@@ -100,10 +102,11 @@ export class PersonVoice {
     for (const [console, { latestMs }] of this.consoles) if (latestMs > -Infinity) this.save(console, shiftStartMs);
   }
 
-  /** Rebuilds from the store at start, in a new shift, after an enrolment, and after the clock has stepped back. */
+  /** Rebuilds from the store at start, in a new shift, after an enrolment, and when the clock steps back or catches up. */
   private follow({ shiftStartMs, nowMs }: ShiftTime): void {
     const isCurrent =
       shiftStartMs === this.shiftStartMs &&
+      nowMs + AHEAD_MS < this.leftOutToMs &&
       this.parts.voices.baselines.enrolmentStamp(this.operator) === this.enrolmentStamp &&
       [...this.consoles.values()].every(({ latestMs }) => latestMs <= nowMs + AHEAD_MS);
     if (!isCurrent) this.rebuild({ shiftStartMs, nowMs });
@@ -114,6 +117,10 @@ export class PersonVoice {
     this.shiftStartMs = shiftStartMs;
     this.enrolmentStamp = parts.voices.baselines.enrolmentStamp(operator);
     this.hasLateWindows = false;
+    const aheadMs = [this.leftOutToMs, ...[...this.consoles.values()].map(({ latestMs }) => latestMs)].filter(
+      (endMs) => endMs > nowMs + AHEAD_MS && endMs < Infinity,
+    );
+    this.leftOutToMs = aheadMs.length > 0 ? Math.max(...aheadMs) : Infinity;
     this.consoles = new Map();
     for (const window of parts.voices.read(operator, { startMs: shiftStartMs, endMs: nowMs + AHEAD_MS }))
       this.fold(window, shiftStartMs);

@@ -14,7 +14,7 @@ export const inSlices =
       const endMs = performance.now() + SLICE_MS;
       // Each stays in the queue while it runs, so that what it adds starts no second round of slices.
       do {
-        waiting[0]!();
+        waiting[0]?.();
         waiting.shift();
       } while (waiting.length > 0 && performance.now() < endMs);
       if (waiting.length > 0) setImmediate(workOneSlice);

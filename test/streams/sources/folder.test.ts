@@ -12,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { FolderWatch } from '../../../src/audio/calls/folder-watch.js';
 import { latestStretch } from '../../../src/audio/calls/stretches.js';
 import { CallStore } from '../../../src/store/call-store.js';
 import { Database } from '../../../src/store/database.js';
@@ -104,6 +105,27 @@ test('a half-copied file waits, and one that grows later gives only what is new'
   await feed.untilRuns(3);
   expect(feed.minutes().sort()).toEqual([1, 2, 2 + 0.5 / 60]);
   expect([feed.samples().length, feed.faults()]).toEqual([32_000, []]);
+});
+
+test('among many calls that have been heard, the latest and the oldest are both taken up when they grow', async () => {
+  const path = scratchFolder();
+  const nameOf = (index: number) => `call-${index}.wav`;
+  for (let index = 0; index < 200; index++) {
+    writeFileSync(join(path, nameOf(index)), 'heard');
+    utimesSync(join(path, nameOf(index)), 1e9 + index, 1e9 + index);
+  }
+  const folder = new FolderWatch({ path, hasSideFiles: false, isOld: () => false });
+  let nowMs = 0;
+  const scan = async () => {
+    nowMs += 2000;
+    const files = await folder.scan(nowMs, new AbortController().signal);
+    for (const file of files) file.state = 'done';
+    return files.map(({ name }) => name);
+  };
+  expect([(await scan()).length, await scan()]).toEqual([200, []]);
+  for (const index of [0, 199]) appendFileSync(join(path, nameOf(index)), ' and more');
+  expect(await scan()).toEqual([nameOf(199)]);
+  expect([await scan(), await scan(), await scan(), await scan()].flat()).toEqual([nameOf(0)]);
 });
 
 test('a backlog goes a second at a time as the pipeline allows, and a restart takes up where it stopped', async () => {
