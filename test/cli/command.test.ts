@@ -27,12 +27,14 @@ it('records a deviation and undoes it, and says why when it cannot', { timeout: 
   const [recorded, ...refused] = await Promise.all([
     send('deviation', { ...period, ...words }),
     send('deviation', { ...period, type: 'nap', reason: 'Snow' }),
+    send('absence', { ...period, type: 'leave', to: day }),
     send('holdover', period),
     send('holdover', { ...period, console: 'desk-3' }),
     send('holdover', { ...period, console: 'DESK-2' }),
   ]);
   expect(refused.map(({ code, stderr }) => `${code} ${stderr.trim()}`)).toEqual([
     '2 --approver: is missing\n--countermeasures: is missing\n--type: deviation does not take it',
+    `2 --to: give the time of day too, as in ${day}T06:00.`,
     '2 Give --console: one of desk-1, desk-2.',
     expect.stringContaining('2 --console: no agent has "desk-3".'),
     "2 The agent refused: holdover is not in the config's commands.allow",

@@ -50,9 +50,16 @@ export async function sendCommand(action: Action, { config: file, console: typed
 const flagOf = (key: PropertyKey = ''): string =>
   `--${String(key).replace(/[A-Z]/, (upper) => `-${upper.toLowerCase()}`)}`;
 
+function momentOf(flag: string, text: string, config: BoardConfig): string {
+  const timeMs = timeOf(flag, text, config);
+  // Leave "to the 7th" may or may not take in that day, or that night.
+  if (!/\d[T ]+\d/.test(text)) throw new InputError(`${flag}: give the time of day too, as in ${text.trim()}T06:00.`);
+  return formatUtc(timeMs);
+}
+
 function commandOf(action: Action, flags: Readonly<Record<string, unknown>>, config: BoardConfig): Command {
   const times = TIME_KEYS.flatMap((key) =>
-    typeof flags[key] === 'string' ? [[key, formatUtc(timeOf(flagOf(key), flags[key], config))]] : [],
+    typeof flags[key] === 'string' ? [[key, momentOf(flagOf(key), flags[key], config)]] : [],
   );
   const stamp = { action, id: randomUUID(), time: formatUtc(Date.now()), by: flags.by ?? loginName() };
   const { data, error } = commandSchema.safeParse(

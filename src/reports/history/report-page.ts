@@ -118,7 +118,7 @@ function headline({ shifts }: SiteHistory, shares: readonly Share[]): string {
     [`At high or severe: ${minutes(all.high + all.severe)}`, unknown > 0 && `level not known for ${minutes(unknown)}`],
     [
       `Limits exceeded: ${isChecked ? excesses : 'not checked'}`,
-      excesses > 0 && `${uncovered} not covered by a deviation`,
+      excesses > 0 && `${uncovered > 0 ? `${uncovered} not` : 'all'} covered by a deviation`,
     ],
     [`Alarms raised about people: ${alarms}`, unanswered > 0 && `${unanswered} not answered`, waits],
     [`Mitigations: ${all.mitigations}`],

@@ -22,6 +22,8 @@ const hoursText = (hours: number | null): string => {
   return hours >= 72 ? `${Math.floor(hours / 24)} days` : minutesText(Math.round(hours * 60));
 };
 
+const When = ({ timeMs }: { timeMs: number }): JSX.Element => <time>{useBoard().clock.dayAndTime(timeMs)}</time>;
+
 const COLUMNS: Column<CoverCandidate & { hasAlarm: boolean }>[] = [
   { title: 'Rank', numeric: true, cell: ({ rank }) => rank },
   { title: 'Operator', cell: ({ operator }) => <OperatorLink operator={operator} /> },
@@ -46,7 +48,10 @@ const COLUMNS: Column<CoverCandidate & { hasAlarm: boolean }>[] = [
         )}
         {limits.map(({ ruleId, atMs, message }) => (
           <p key={`${ruleId} ${atMs}`}>
-            <b>Hours limit.</b> {message}
+            <b>
+              Hours limit, <When timeMs={atMs} />.
+            </b>{' '}
+            {message}
           </p>
         ))}
         {shortRest && <b>Under 8 h of rest. </b>}
