@@ -7,6 +7,18 @@ const spectrum = new Float64Array(2 * SIZE);
 const product = new Float64Array(2 * SIZE);
 const pairs = new Float64Array(2 * SIZE);
 
+const responses = new WeakMap<Float32Array, Float64Array>();
+
+function responseOf(weights: Float32Array): Float64Array {
+  const taps = weights.length / 2;
+  const response = new Float64Array(2 * SIZE);
+  pairs.fill(0);
+  for (let tap = 0; tap < taps; tap++)
+    pairs.set([weights[tap]! / SIZE, weights[taps + tap]! / SIZE], 2 * ((SIZE - tap) % SIZE));
+  fft.transform(response, pairs);
+  return response;
+}
+
 /**
  * Resampling from the telephone rate, which a room full of radio lines pays for all day. It filters by Fourier
  * transform, with the filter's two phases as one complex response, so the result's real and imaginary parts are the
@@ -14,7 +26,7 @@ const pairs = new Float64Array(2 * SIZE);
  */
 export class RateDoubler {
   private readonly taps: number;
-  private readonly response = new Float64Array(2 * SIZE);
+  private readonly response: Float64Array;
   private readonly block = new Float64Array(SIZE);
   private filled: number;
 
@@ -22,10 +34,8 @@ export class RateDoubler {
   constructor(weights: Float32Array) {
     this.taps = weights.length / 2;
     this.filled = this.taps / 2 - 1;
-    pairs.fill(0);
-    for (let tap = 0; tap < this.taps; tap++)
-      pairs.set([weights[tap]! / SIZE, weights[this.taps + tap]! / SIZE], 2 * ((SIZE - tap) % SIZE));
-    fft.transform(this.response, pairs);
+    this.response = responses.get(weights) ?? responseOf(weights);
+    responses.set(weights, this.response);
   }
 
   push(samples: Float32Array): Float32Array {

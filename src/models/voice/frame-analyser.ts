@@ -44,7 +44,7 @@ const FLOOR_STEPS = 8;
 
 /** Describes unbroken audio frame by frame. Only what stands above the noise floor pays for a Fourier transform. */
 export class FrameAnalyser {
-  private readonly radioBand = new RadioBand(FRAME_SAMPLES);
+  private readonly radioBand = new RadioBand();
   private readonly wide = new Float32Array(SPAN_FRAMES * FRAME_SAMPLES);
   private readonly band = new Float64Array(SPAN_FRAMES * BAND_FRAME_SAMPLES);
   private readonly newestBand = this.band.subarray(-BAND_FRAME_SAMPLES);
@@ -76,9 +76,11 @@ export class FrameAnalyser {
     const { energies, newestBand } = this;
     let energy = 0;
     for (let i = 0; i < BAND_FRAME_SAMPLES; i++) energy += newestBand[i]! * newestBand[i]!;
-    energies.copyWithin(0, 1)[SPAN_FRAMES - 1] = energy / BAND_FRAME_SAMPLES;
     let power = 0;
-    for (let i = 0; i < SPAN_FRAMES; i++) power += LEVEL_WEIGHTS[i]! * energies[i]!;
+    for (let i = 0; i < SPAN_FRAMES; i++) {
+      energies[i] = i + 1 < SPAN_FRAMES ? energies[i + 1]! : energy / BAND_FRAME_SAMPLES;
+      power += LEVEL_WEIGHTS[i]! * energies[i]!;
+    }
     return Math.max(SILENCE_DB, 10 * Math.log10(power));
   }
 

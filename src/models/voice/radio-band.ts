@@ -14,18 +14,21 @@ function section(pass: 'low' | 'high', cyclesPerSample: number, q: number): Reco
   return { b0: Math.abs(b1) / 2, b1, a1: (-2 * cosine) / (1 + alpha), a2: (1 - alpha) / (1 + alpha) };
 }
 
+type Sections = readonly ReturnType<typeof section>[];
+
+const LOW_PASS: Sections = BUTTERWORTH_QS.map((q) => section('low', 2800 / SAMPLE_RATE_HZ, q));
+const HIGH_PASS: Sections = BUTTERWORTH_QS.map((q) => section('high', 300 / BAND_RATE_HZ, q));
+
 const unlessNegligible = (value: number): number => (Math.abs(value) < NEGLIGIBLE ? 0 : value);
 
 /** Fourth order. Both sections run in one loop, so that the processor works on one while it waits for the other. */
 class Butterworth {
-  private readonly sections: ReturnType<typeof section>[];
   private readonly state = new Float64Array(4);
 
-  constructor(pass: 'low' | 'high', cyclesPerSample: number) {
-    this.sections = BUTTERWORTH_QS.map((q) => section(pass, cyclesPerSample, q));
-  }
+  constructor(private readonly sections: Sections) {}
 
-  filter(samples: Float64Array): void {
+  /** `filtered` is `samples` itself, or half as long for every other output. */
+  filter(samples: Float32Array | Float64Array, filtered: Float64Array): void {
     const { state } = this;
     const { b0, b1, a1, a2 } = this.sections[0]!;
     const { b0: d0, b1: d1, a1: c1, a2: c2 } = this.sections[1]!;
@@ -33,6 +36,7 @@ class Butterworth {
     let second = state[1]!;
     let third = state[2]!;
     let fourth = state[3]!;
+    const halves = filtered.length < samples.length ? 1 : 0;
     for (let i = 0; i < samples.length; i++) {
       const input = samples[i]!;
       const middle = b0 * input + first;
@@ -41,7 +45,7 @@ class Butterworth {
       const output = d0 * middle + third;
       third = d1 * middle + fourth - c1 * output;
       fourth = d0 * middle - c2 * output;
-      samples[i] = output;
+      if ((i & halves) === 0) filtered[i >> halves] = output;
     }
     state[0] = unlessNegligible(first);
     state[1] = unlessNegligible(second);
@@ -52,20 +56,12 @@ class Butterworth {
 
 /** Keeps what every radio passes, at half the sample rate, so that a headset and a radio are judged alike. */
 export class RadioBand {
-  private readonly lowPass = new Butterworth('low', 2800 / SAMPLE_RATE_HZ);
-  private readonly highPass = new Butterworth('high', 300 / BAND_RATE_HZ);
-  private readonly wide: Float64Array;
-
-  constructor(blockSamples: number) {
-    this.wide = new Float64Array(blockSamples);
-  }
+  private readonly lowPass = new Butterworth(LOW_PASS);
+  private readonly highPass = new Butterworth(HIGH_PASS);
 
   /** Filters the next block into `band`, which is half as long. */
   filter(block: Float32Array, band: Float64Array): void {
-    const { wide } = this;
-    wide.set(block);
-    this.lowPass.filter(wide);
-    for (let i = 0; i < band.length; i++) band[i] = wide[2 * i]!;
-    this.highPass.filter(band);
+    this.lowPass.filter(block, band);
+    this.highPass.filter(band, band);
   }
 }

@@ -1,4 +1,4 @@
-import { concatWith, defer, filter, mergeMap, type OperatorFunction, pipe } from 'rxjs';
+import { concatWith, defer, filter, map, mergeAll, type OperatorFunction, pipe } from 'rxjs';
 import type { AudioEvent } from '../../audio/events.js';
 import { type Cutter, SpeechFinder } from '../../models/voice/speech-finder.js';
 import { type Turn, TurnCutter } from '../../models/voice/turn-cutter.js';
@@ -12,7 +12,10 @@ const findSpeech =
     defer(() => {
       const finder = new SpeechFinder(newCutter());
       return audio$.pipe(
-        mergeMap((event) => (event.kind === 'audio' ? finder.push(event) : finder.flush())),
+        map((event) => (event.kind === 'audio' ? finder.push(event) : finder.flush())),
+        // Most chunks give nothing, and an empty list would still cost a subscription.
+        filter((found) => found.length > 0),
+        mergeAll(),
         concatWith(defer(() => finder.flush())),
       );
     });

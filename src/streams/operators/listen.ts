@@ -1,4 +1,4 @@
-import { defer, from, map, mergeMap, type ObservableInput, type OperatorFunction } from 'rxjs';
+import { defer, filter, from, map, mergeMap, type ObservableInput, type OperatorFunction, pipe } from 'rxjs';
 import type { AudioEvent } from '../../audio/events.js';
 import type { EmbedResult } from '../../inference/embedder.js';
 import type { Stream } from '../../inference/messages.js';
@@ -23,10 +23,13 @@ interface EmbeddedWindow {
 
 /** Measures the feed's level, and gives a cue for each of its faults. */
 export const watchFeed = (state: ConsoleState): OperatorFunction<AudioEvent, Cue> =>
-  mergeMap((event): Cue[] => {
-    state.noteAudio(event);
-    return event.kind === 'fault' ? [{ kind: 'fault' }] : [];
-  });
+  pipe(
+    filter((event) => {
+      state.noteAudio(event);
+      return event.kind === 'fault';
+    }),
+    map(() => ({ kind: 'fault' })),
+  );
 
 /** Notes speech, for duty. A window goes further only if one consenting operator should be speaking. */
 export const withConsent = ({ hearing, speechWatch }: ConsoleState): OperatorFunction<SpeechEvent, OperatorWindow> =>

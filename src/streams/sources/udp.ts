@@ -49,7 +49,7 @@ function join(socket: Socket, endpoint: UdpEndpoint): void {
   else socket.addSourceSpecificMembership(source, endpoint.address, local);
 }
 
-const listen = (endpoint: UdpEndpoint): Observable<Datagram> =>
+const listen = (endpoint: UdpEndpoint, inboxes: readonly Datagram[][]): Observable<never> =>
   new Observable((subscriber) => {
     const { address, port } = endpoint;
     const fail = (error: unknown, remedy: string): void =>
@@ -63,9 +63,10 @@ const listen = (endpoint: UdpEndpoint): Observable<Datagram> =>
     socket.on('error', (error: NodeJS.ErrnoException) =>
       fail(error, REMEDIES[error.code ?? ''] ?? 'Check the network.'),
     );
-    socket.on('message', (bytes, { address: sender }) =>
-      subscriber.next({ port, bytes, sender, wallMs: Date.now(), monotonicMs: performance.now() }),
-    );
+    socket.on('message', (bytes, { address: sender }) => {
+      const datagram = { port, bytes, sender, wallMs: Date.now(), monotonicMs: performance.now() };
+      for (const inbox of inboxes) inbox.push(datagram);
+    });
     // Bound to the wildcard, it would also hear every other group on this port.
     socket.bind(port, address, () => {
       try {
@@ -78,18 +79,23 @@ const listen = (endpoint: UdpEndpoint): Observable<Datagram> =>
   });
 
 /** A unicast port can be opened only once, and several consoles may each want a channel or a sender from it. */
-const listening = new Map<string, Observable<Datagram>>();
+const listening = new Map<string, { inboxes: Datagram[][]; open$: Observable<never> }>();
 
-/** What arrives at an address or group. It sends nothing, and errors with an `InputError` if it cannot listen. */
-export const datagrams = (endpoint: UdpEndpoint): Observable<Datagram> =>
+/**
+ * Adds what arrives at an address or group to `inbox`, for as long as it is subscribed to. It sends nothing, and errors
+ * with an `InputError` if it cannot listen.
+ */
+export const collectDatagrams = (endpoint: UdpEndpoint, inbox: Datagram[]): Observable<never> =>
   defer(() => {
     const key = [endpoint.address, endpoint.port, endpoint.interface, sourceToJoin(endpoint)].join(' ');
-    const shared$ =
-      listening.get(key) ??
-      listen(endpoint).pipe(
+    const inboxes = listening.get(key)?.inboxes ?? [];
+    const open$ =
+      listening.get(key)?.open$ ??
+      listen(endpoint, inboxes).pipe(
         finalize(() => listening.delete(key)),
         share(),
       );
-    listening.set(key, shared$);
-    return shared$;
+    listening.set(key, { inboxes, open$ });
+    inboxes.push(inbox);
+    return open$.pipe(finalize(() => inboxes.splice(inboxes.indexOf(inbox), 1)));
   });
