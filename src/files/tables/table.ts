@@ -77,8 +77,12 @@ export function findTable<Name extends string>(
   }
   const used = Object.values<number | undefined>(found).filter((column) => column !== undefined);
   const nameParts = namePartColumns(header.cells, found['operator' as Name] ?? -1);
-  const cell = ({ cells }: Row, name: Name): string =>
-    nameParts && name === 'operator' ? joinCells(cells, nameParts) : (cells[found[name] ?? -1] ?? '');
+  const columnOf = new Map(Object.entries<number | undefined>(found));
+  const cell = ({ cells }: Row, name: Name): string => {
+    if (nameParts && name === 'operator') return joinCells(cells, nameParts);
+    const column = columnOf.get(name);
+    return column === undefined ? '' : (cells[column] ?? '');
+  };
 
   const repeatsHeader = ({ cells }: Row): boolean => used.every((column) => cells[column] === header.cells[column]);
   const body = sheet.rows.slice(headerAt + 1).filter((row) => !repeatsHeader(row));

@@ -33,6 +33,7 @@ export class SleepLog {
 
   /** The first row that stands for the main sleep of `day`. Without one that sleep is unknown, whatever naps are logged. */
   mainRow(day: SleepDay, predicted: readonly Span[], needH: number): Span | undefined {
+    if (this.rows.length === 0) return undefined;
     const [first = 0, end] = [day.startH, day.endH].map((timeH) => this.filed.at(timeH) + 1);
     const mayBeMain = (row: Span): boolean => lengthOf(row) >= SHORTEST_MAIN_SLEEP_H && !this.duties.has(middleOf(row));
     const filedRow = this.rows.slice(first, end).find((row) => {

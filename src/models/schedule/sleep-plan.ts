@@ -3,7 +3,7 @@ import { type BodyClock, timeAtBodyHour } from './body-clock.js';
 import type { SleepProfile } from './profile.js';
 import { type Nap, owedAfter, SleepHabits } from './sleep-habits.js';
 import { SleepLog } from './sleep-log.js';
-import { indexByStart, lengthOf, type Span, SpanSet, TimeIndex } from './spans.js';
+import { indexByStart, lengthOf, type Span, SpanSet, TimeIndex, unionOf } from './spans.js';
 
 const BEDTIME_BODY_H = 23;
 
@@ -39,7 +39,7 @@ export function planSleep({ span, clock, profile, duties, foreseen, reported, ex
   const away = new SpanSet(
     duties.spans.map((duty) => ({ startH: duty.startH - commuteH, endH: duty.endH + commuteH })),
   );
-  const assumed = extra.flatMap((nap) => away.gaps(nap));
+  const assumed = [...away.outside(extra)];
   const bases: { timeH: number; basis: SleepBasis }[] = [{ timeH: -Infinity, basis: 'assumed' }];
 
   const naps: Nap[] = [];
@@ -67,14 +67,14 @@ export function planSleep({ span, clock, profile, duties, foreseen, reported, ex
     bedtimeH = day.endH;
   }
 
+  const logged = awake
+    .outside(log.sleep.spans)
+    .map(({ startH, endH }) => ({ startH, endH, basis: 'reported' as const }));
   const sleepsWith = (taken: readonly Nap[]): SleepPlan['sleeps'] =>
     [
-      ...log.sleep.spans
-        .flatMap((sleep) => awake.gaps(sleep))
-        .map(({ startH, endH }) => ({ startH, endH, basis: 'reported' as const })),
-      ...new SpanSet([...assumed, ...taken]).spans
-        .flatMap((sleep) => log.sleep.gaps(sleep))
-        .flatMap((sleep) => awake.gaps(sleep))
+      ...logged,
+      ...awake
+        .outside(log.sleep.outside(unionOf([...assumed, ...taken])))
         .map(({ startH, endH }) => ({ startH, endH, basis: 'assumed' as const })),
     ].sort((a, b) => a.startH - b.startH);
   const basisTimes = new TimeIndex(bases.sort((a, b) => a.timeH - b.timeH).map((change) => change.timeH));

@@ -42,6 +42,18 @@ export class TimeIndex {
 
 export const indexByStart = (spans: readonly Span[]): TimeIndex => new TimeIndex(spans.map((span) => span.startH));
 
+/** In order, with those that touch joined up. */
+export function unionOf(spans: readonly Span[]): Span[] {
+  const merged: { startH: number; endH: number }[] = [];
+  const isSorted = spans.every((span, index) => index === 0 || spans[index - 1]!.startH <= span.startH);
+  for (const { startH, endH } of isSorted ? spans : spans.toSorted((a, b) => a.startH - b.startH)) {
+    const last = merged.at(-1);
+    if (last && startH <= last.endH) last.endH = Math.max(last.endH, endH);
+    else merged.push({ startH, endH });
+  }
+  return merged;
+}
+
 /** A set of times: the union of some spans, with quick look-ups. */
 export class SpanSet {
   readonly spans: readonly Span[];
@@ -49,16 +61,10 @@ export class SpanSet {
   private readonly hoursBeforeSpan: number[] = [];
 
   constructor(spans: readonly Span[]) {
-    const merged: { startH: number; endH: number }[] = [];
-    for (const { startH, endH } of spans.toSorted((a, b) => a.startH - b.startH)) {
-      const last = merged.at(-1);
-      if (last && startH <= last.endH) last.endH = Math.max(last.endH, endH);
-      else merged.push({ startH, endH });
-    }
-    this.spans = merged;
-    this.starts = indexByStart(merged);
+    this.spans = unionOf(spans);
+    this.starts = indexByStart(this.spans);
     let total = 0;
-    for (const span of merged) {
+    for (const span of this.spans) {
       this.hoursBeforeSpan.push(total);
       total += lengthOf(span);
     }
@@ -106,6 +112,13 @@ export class SpanSet {
       startH = next?.endH ?? Infinity;
     }
     return gaps;
+  }
+
+  /** The same for several. */
+  outside(spans: readonly Span[]): readonly Span[] {
+    return this.spans.length === 0
+      ? spans.filter((span) => lengthOf(span) > 0)
+      : spans.flatMap((span) => this.gaps(span));
   }
 
   /** All of `within`, cut at each edge of the set. */

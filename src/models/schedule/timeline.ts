@@ -52,14 +52,6 @@ export class Episodes {
   }
 }
 
-const episodesByTimeline = new WeakMap<Timeline, Episodes>();
-
-/** Cut once, for all the parts of a model. */
-export function episodesOf(timeline: Timeline): Episodes {
-  if (!episodesByTimeline.has(timeline)) episodesByTimeline.set(timeline, new Episodes(timeline));
-  return episodesByTimeline.get(timeline)!;
-}
-
 /** Hours since the last sleep, and 0 during one. */
 export const hoursAwakeAt = (timeline: Timeline, timeH: number): number =>
   Math.max(0, timeH - (timeline.sleep.latest(timeH)?.endH ?? timeline.startH));
@@ -84,7 +76,7 @@ export function solveByEpisode<State>(
   initial: State,
   advance: Advance<State>,
 ): (timeH: number) => State {
-  const episodes = episodesOf(timeline);
+  const episodes = new Episodes(timeline);
   const states = episodes.statesFrom(initial, advance);
   return (timeH) => {
     const index = episodes.indexAt(timeH);

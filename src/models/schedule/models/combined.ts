@@ -1,6 +1,6 @@
 import { rhythm } from '../body-clock.js';
 import type { ScheduleModel } from '../model.js';
-import { type Advance, episodesOf, type Timeline } from '../timeline.js';
+import { type Advance, Episodes, type Timeline } from '../timeline.js';
 import { LAPSE_CONSTANTS, McCauley } from './mccauley.js';
 import { homeostatAfter, restedLevel } from './three-process.js';
 
@@ -20,14 +20,17 @@ const ADAPTS_IN_SLEEP_H = 24;
 const USUAL_MID_SLEEP_H = 3;
 
 /** What a rating is a weighted sum of: 1, the three-process homeostat, a daily cosine and sine, and morning sleepiness. */
-export function ratingTerms(timeline: Timeline, { morningH, mostShiftH }: RatingShape): (timeH: number) => number[] {
+export function ratingTerms(
+  timeline: Timeline,
+  { morningH, mostShiftH }: RatingShape,
+  episodes = new Episodes(timeline),
+): (timeH: number) => number[] {
   const levelAfter = homeostatAfter(timeline);
   const delayAfter: Advance<number> = (delayH, hours, { asleep, startH }) => {
     if (!asleep) return delayH;
     const targetH = mostShiftH * rhythm(timeline.clock(startH + hours / 2), USUAL_MID_SLEEP_H + 6);
     return targetH + (delayH - targetH) * Math.exp(-hours / ADAPTS_IN_SLEEP_H);
   };
-  const episodes = episodesOf(timeline);
   const levels = episodes.statesFrom(restedLevel(timeline), levelAfter);
   const delays = episodes.statesFrom(0, delayAfter);
   return (timeH) => {
@@ -57,8 +60,9 @@ export const combined: ScheduleModel = {
   source: 'Midwatch, from Ingre et al. 2014 and McCauley et al. 2024',
   ours: true,
   run(timeline) {
-    const termsAt = ratingTerms(timeline, RATING_SHAPE);
-    const chronic = new McCauley(timeline, LAPSE_CONSTANTS);
+    const episodes = new Episodes(timeline);
+    const termsAt = ratingTerms(timeline, RATING_SHAPE, episodes);
+    const chronic = new McCauley(timeline, LAPSE_CONSTANTS, episodes);
     return (timeH) => {
       const { steady, inertia } = chronic.at(timeH);
       const kss = weigh(termsAt(timeH), RATING_WEIGHTS);

@@ -2,7 +2,7 @@ import { rhythm } from '../body-clock.js';
 import { cubicAt } from '../integrate.js';
 import type { ScheduleModel } from '../model.js';
 import { lengthOf } from '../spans.js';
-import { type Episode, type Episodes, episodesOf, type Timeline } from '../timeline.js';
+import { type Episode, Episodes, type Timeline } from '../timeline.js';
 
 /** Symbols are those of McCauley et al. 2024 (Front Environ Health 3:1362755), with rates per hour. */
 interface Constants {
@@ -49,26 +49,33 @@ const ZETA = 1.31;
 /** The paper's sine starts at 21.2 h. */
 const PEAK_BODY_H = 21.2 + 6;
 
-/** Enough to stay within 0.001 of runs with far finer steps. */
-const stepsIn = (episode: Episode): number => Math.ceil(lengthOf(episode) * (episode.asleep ? 4 : 2));
+/** Short enough to stay within 0.001 of runs with far finer steps. */
+const stepsIn = (episode: Episode): number => Math.ceil(lengthOf(episode) / (episode.asleep ? 1 / 2 : 2 / 3));
 
-/** Each node between steps holds q and h, and then their slopes per step. */
-const NODE = 4;
+/** Each node between steps holds q, its slope per step and, in sleep, h. */
+const NODE = 3;
 
-const betweenNodes = (nodes: Float64Array, left: number, x: number): number =>
-  cubicAt(x, nodes[left]!, nodes[left + NODE]!, nodes[left + 2]!, nodes[left + NODE + 2]!);
+/** q, `x` of the way through the step that starts at `node`. */
+const pressureAt = (nodes: Float64Array, node: number, x: number): number =>
+  cubicAt(x, nodes[node]!, nodes[node + NODE]!, nodes[node + 1]!, nodes[node + NODE + 1]!);
 
-/** Every equation draws its variable towards a target. */
+/** The same for h in sleep, which follows a fading mean of q, here by Simpson's rule. `fade` is over half the way. */
+function inertiaAt(nodes: Float64Array, node: number, x: number, fade: number): number {
+  const sum = (nodes[node]! * fade + 4 * pressureAt(nodes, node, x / 2)) * fade + pressureAt(nodes, node, x);
+  const target = (GAMMA * sum) / ((fade + 4) * fade + 1);
+  return target + (nodes[node + 2]! - target) * fade * fade;
+}
+
+/** Each equation draws its variable towards a target. */
 const pull = (rate: number, value: number, target: number): number => rate * (target - value);
 
-const fadedInertia = (h: number, hoursAwake: number): number => h * Math.exp(-NU * hoursAwake);
+const inertiaLeft = (hours: number): number => Math.exp(-NU * hours);
 
 /**
  * The model, solved as far as it is asked, keeping the steps of one episode only. Every default prediction runs it
  * over ten weeks, so it does not go through `integrate`, which is several times slower.
  */
 export class McCauley {
-  private readonly episodes: Episodes;
   /** At the start of each episode that has been reached. */
   private readonly states: State[];
   private readonly nodes: Float64Array;
@@ -80,8 +87,8 @@ export class McCauley {
   constructor(
     private readonly timeline: Timeline,
     private readonly constants: Constants,
+    private readonly episodes = new Episodes(timeline),
   ) {
-    this.episodes = episodesOf(timeline);
     this.states = [constants.rested];
     const mostNodes = 1 + this.episodes.all.reduce((most, episode) => Math.max(most, stepsIn(episode)), 0);
     this.nodes = new Float64Array(NODE * mostNodes);
@@ -94,16 +101,17 @@ export class McCauley {
     while (this.index !== index) this.cross(Math.min(index, this.states.length - 1));
     const { nodes, steps } = this;
     const episode = this.episodes.all[index]!;
-    const position = ((timeH - episode.startH) / lengthOf(episode)) * steps;
+    const hours = timeH - episode.startH;
+    const position = (hours / lengthOf(episode)) * steps;
     const step = Math.min(steps - 1, Math.floor(position));
-    const q = betweenNodes(nodes, step * NODE, position - step);
+    const q = pressureAt(nodes, step * NODE, position - step);
     const h = episode.asleep
-      ? betweenNodes(nodes, step * NODE + 1, position - step)
-      : fadedInertia(nodes[1]!, timeH - episode.startH);
+      ? inertiaAt(nodes, step * NODE, position - step, inertiaLeft((hours - (step * lengthOf(episode)) / steps) / 2))
+      : nodes[2]! * inertiaLeft(hours);
     return { steady: this.constants.floor + q, inertia: this.constants.xi * h };
   }
 
-  /** Fourth-order Runge-Kutta for q, u and h. The equations are linear, so each stage adds to the first. */
+  /** Fourth-order Runge-Kutta for q and u. The equations are linear, so each stage adds to the first. */
   private cross(index: number): void {
     const { nodes, drives, constants } = this;
     const episode = this.episodes.all[index]!;
@@ -119,34 +127,30 @@ export class McCauley {
     const uOrigin = asleep ? 1 / etaSleep : 0;
     const alpha = pacedH * (asleep ? constants.alphaSleep : constants.alphaWake);
     const eta = pacedH * (asleep ? -etaSleep : ETA_WAKE);
-    const nu = NU * stepH;
     const zetaXi = ZETA * constants.xi;
     let q = state[0];
     let u = state[1] - uOrigin;
-    let h = state[2];
     for (let step = 0; ; step++) {
       const q1 = pull(alpha, q, BETA * u) + drives[2 * step]!;
       const u1 = pull(-eta, u, zetaXi * q);
-      const h1 = pull(nu, h, GAMMA * q);
       nodes[step * NODE] = q;
-      nodes[step * NODE + 1] = h;
-      nodes[step * NODE + 2] = q1;
-      nodes[step * NODE + 3] = h1;
+      nodes[step * NODE + 1] = q1;
       if (step === steps) break;
       const q2 = q1 + pull(alpha, q1, BETA * u1) / 2 + drives[2 * step + 1]! - drives[2 * step]!;
       const u2 = u1 + pull(-eta, u1, zetaXi * q1) / 2;
-      const h2 = h1 + pull(nu, h1, GAMMA * q1) / 2;
       const q3 = q1 + pull(alpha, q2, BETA * u2) / 2 + drives[2 * step + 1]! - drives[2 * step]!;
       const u3 = u1 + pull(-eta, u2, zetaXi * q2) / 2;
-      const h3 = h1 + pull(nu, h2, GAMMA * q2) / 2;
       const q4 = q1 + pull(alpha, q3, BETA * u3) + drives[2 * step + 2]! - drives[2 * step]!;
       const u4 = u1 + pull(-eta, u3, zetaXi * q3);
-      const h4 = h1 + pull(nu, h3, GAMMA * q3);
       q += (q1 + 2 * (q2 + q3) + q4) * (1 / 6);
       u += (u1 + 2 * (u2 + u3) + u4) * (1 / 6);
-      h += (h1 + 2 * (h2 + h3) + h4) * (1 / 6);
     }
-    this.states[index + 1] ??= [q, u + uOrigin, asleep ? h : fadedInertia(state[2], lengthOf(episode)), kappa];
+
+    nodes[2] = state[2];
+    const fade = inertiaLeft(asleep ? stepH / 2 : lengthOf(episode));
+    if (asleep)
+      for (let node = 0; node < steps * NODE; node += NODE) nodes[node + NODE + 2] = inertiaAt(nodes, node, 1, fade);
+    this.states[index + 1] ??= [q, u + uOrigin, asleep ? nodes[steps * NODE + 2]! : state[2] * fade, kappa];
     this.index = index;
     this.steps = steps;
   }
