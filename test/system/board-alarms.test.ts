@@ -332,6 +332,8 @@ async function retiringIsLogged({ page, config }: Site) {
   await goTo(page, 'console=desk-1');
   await button(page, 'Retire this console').click();
   await page.getByLabel('Reason').fill('Unit closed');
+  await page.keyboard.press('Escape');
+  await button(page, 'Retire this console').click();
   await page.getByLabel('All 4 stale consoles of agent north').check();
   await button(page, 'Retire').click();
   await until(async () => (await page.locator('.tile').count()) === 2);

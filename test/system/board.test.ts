@@ -124,6 +124,7 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
   await shows(page.locator('.report'), /As of .*op-17.*Short sleep.*Relief is coming/s);
   expect(await page.locator('img, main b:text-is("Nap"), .problem').count()).toBe(0);
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Save as CSV').click()]);
+  expect(download.suggestedFilename()).toMatch(/^midwatch-report-.*\.csv$/);
   const rows = parse(readFileSync(await download.path()), { columns: true, bom: true });
   expect(rows.filter(({ record }) => record === 'shift').map(({ operator }) => operator)).toEqual([
     'op-17',
@@ -143,6 +144,13 @@ it('takes a supervisor from an empty room through an alarm to the shift report, 
   );
   await press(page, 'Show');
   await shows(page.locator('.report'), /has no records from before.*By month/s);
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await tileIs(page, 'desk-1', 'normal');
+  await page.goBack();
+  expect(await from.inputValue()).toBe(typed);
+  await from.fill('2020-01-01T00:00');
+  await press(page, 'Save as CSV');
+  await shows(page.getByRole('alert'), 'Not saved. A report covers up to a year.');
   await press(page, 'This shift');
   await shows(page.locator('.report'), 'Who was on duty');
   await page.emulateMedia({ media: 'print' });

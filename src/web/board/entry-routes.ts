@@ -61,6 +61,8 @@ export function mountEntryRoutes(api: Hono<BoardEnv>, context: WebContext): () =
   });
   api.post('/entry', async (c) => {
     const request = await readBody(c, requestSchema);
+    // A second try, after the answer to the first was lost.
+    if (log.of(request.operator).some(({ id }) => id === request.id)) return c.json({});
     const times = TIME_KEYS.flatMap((key) =>
       typeof request[key] === 'string' ? [[key, formatUtc(parseTimeMs(request[key], site.timezone))]] : [],
     );

@@ -21,7 +21,7 @@ const KEEPALIVE_SECONDS = 5;
 const CATCH_UP_AFTER_MS = 500;
 const STATUSES_WITHIN_MS = 2000;
 
-type Unstamped<Command> = Command extends unknown ? Omit<Command, 'id' | 'time'> : never;
+type Unstamped<Command> = Command extends unknown ? Omit<Command, 'time'> : never;
 export type CommandRequest = Unstamped<z.input<typeof commandSchema>>;
 
 /** `reason` is for people: the cause and the remedy. */
@@ -81,7 +81,7 @@ export class SiteLink {
     const watch = this.room.consoles.get(console);
     if (!direct && watch?.staleness === 'agent-offline')
       return { outcome: 'not-sent', reason: "Not sent: this console's agent is offline. Try again when it is back." };
-    const command = { ...request, id: randomUUID(), time: formatUtc(Date.now()) };
+    const command = { ...request, id: request.id ?? randomUUID(), time: formatUtc(Date.now()) };
     const key = `${console}/${command.id}`;
     const replies = direct?.messages$.subscribe(
       ({ kind, payload }) => kind === 'reply' && this.noteReply(payload.console, payload),

@@ -3,6 +3,7 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact
 import { alarmTitle } from '../../../messages/alarm-titles.js';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import { api } from '../shared/api.js';
+import { Message } from './alarm-message.js';
 import { minutesText, type SiteClock } from './clock.js';
 import { AlarmEntryButtons } from './entries.js';
 import { linkTo } from './hooks.js';
@@ -61,17 +62,6 @@ function stateText({ state, since, shelvedUntil, acknowledgedBy }: PlacedAlarm, 
     active: '',
     normal: 'Ended',
   }[state];
-}
-
-/** What is no longer so is quoted, and asks for no repair. A person may still need a word. */
-function Message({ alarm, hasResponse }: { alarm: PlacedAlarm; hasResponse: boolean }): JSX.Element {
-  const { condition, message, response, operator } = alarm;
-  return (
-    <p class="message">
-      {condition ? message : `This has cleared. It said: “${message}”`}{' '}
-      {hasResponse && (condition || operator !== null) && <span class="muted">{response}</span>}
-    </p>
-  );
 }
 
 /** An alarm that was saved by an older agent has only its last event's note. */

@@ -1,5 +1,5 @@
-import { MS_PER_HOUR, MS_PER_MINUTE, MS_PER_SECOND } from '../../../models/time.js';
-import { wallMsAt, type ZoneRules } from '../../../models/zone-rules.js';
+import { MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, MS_PER_SECOND } from '../../../models/time.js';
+import { offsetMsAt, wallMsAt, type ZoneRules } from '../../../models/zone-rules.js';
 
 /** Writes times as the site's clocks show them, wherever the browser is. */
 export class SiteClock {
@@ -58,6 +58,15 @@ export class SiteClock {
   fieldOf(time: string): string {
     return time.endsWith('Z') && Date.parse(time) ? this.field(Date.parse(time)) : time;
   }
+
+  /** The moments, in order, at which the clocks show what is in such a field: two when they go back. */
+  readingsOf(field: string): number[] {
+    const wallMs = Date.parse(`${field}Z`);
+    const offsetsMs = new Set([-MS_PER_DAY, MS_PER_DAY].map((byMs) => offsetMsAt(this.zone, wallMs + byMs)));
+    return [...offsetsMs]
+      .map((offsetMs) => wallMs - offsetMs)
+      .filter((timeMs) => wallMsAt(this.zone, timeMs) === wallMs);
+  }
 }
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
@@ -70,5 +79,5 @@ export function minutesText(minutes: number): string {
 export function ageText(ageMs: number): string {
   if (ageMs < 100 * MS_PER_SECOND) return `${Math.max(0, Math.floor(ageMs / MS_PER_SECOND))} s`;
   if (ageMs < 48 * MS_PER_HOUR) return minutesText(Math.round(ageMs / MS_PER_MINUTE));
-  return `${Math.floor(ageMs / (24 * MS_PER_HOUR))} days`;
+  return `${Math.floor(ageMs / MS_PER_DAY)} days`;
 }

@@ -9,9 +9,10 @@ import { EntryButton, useEntriesVersion } from './entries.js';
 import { exact, periodValues } from './entry-forms.js';
 import { EntryButtons, EntryList } from './entry-list.js';
 import { linkTo, useFetched, useRoute } from './hooks.js';
-import { type LiveRoom, useBoard } from './live-room.js';
+import { type LiveRoom, liveAgents, useBoard } from './live-room.js';
 import { type Column, capitalised, Gaps, kssText, LevelMark, OperatorLink, Table } from './marks.js';
 import { OpenShifts } from './open-shifts.js';
+import { TimeInput } from './time-input.js';
 import { alarmsOf } from './triage.js';
 
 const USUAL_HOURS = 8;
@@ -86,11 +87,10 @@ function ShiftForm({
   room: LiveRoom;
   onRank: () => void;
 }): JSX.Element {
-  const { clock } = useBoard();
   const [typed, setTyped] = useState(shift);
   useLayoutEffect(() => setTyped(shift), [shift.start, shift.hours, shift.at]);
   const field = (name: keyof typeof shift) => ({
-    value: name === 'start' ? clock.fieldOf(typed.start) : typed[name],
+    value: typed[name],
     onInput: (event: { currentTarget: { value: string } }) => setTyped({ ...typed, [name]: event.currentTarget.value }),
   });
   const submit = (event: Event): void => {
@@ -100,8 +100,9 @@ function ShiftForm({
   };
   return (
     <form class="period" onSubmit={submit}>
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: TimeInput gives one */}
       <label>
-        Start <input type="datetime-local" required {...field('start')} />
+        Start <TimeInput name="start" required value={typed.start} onTime={(start) => setTyped({ ...typed, start })} />
       </label>
       <label>
         Hours <input type="number" required min={LEAST_HOURS} max={48} step="any" {...field('hours')} />
@@ -122,11 +123,14 @@ function ShiftForm({
 }
 
 export function CoverRanking({ room }: { room: LiveRoom }): JSX.Element {
-  const { clock } = useBoard();
+  const { clock, isReadOnly } = useBoard();
   const shift = useShift(room.nowMs);
   const [attempt, setAttempt] = useState(0);
   const search = new URLSearchParams({ start: shift.start, hours: shift.hours, console: shift.at });
-  const fetched = useFetched<ForPeriod<Cover>>(`/api/cover?${search}`, `${attempt} ${useEntriesVersion()}`);
+  const fetched = useFetched<ForPeriod<Cover>>(
+    `/api/cover?${search}`,
+    `${attempt} ${useEntriesVersion()} ${liveAgents(room)}`,
+  );
   const { data, period, askedAtMs = 0 } = fetched.result ?? {};
   const alarmed = new Set(
     alarmsOf(room.tiles).flatMap(({ severity, operator }) => (severity === 'alarm' ? operator : [])),
@@ -167,7 +171,12 @@ export function CoverRanking({ room }: { room: LiveRoom }): JSX.Element {
           {data.ranked.length > 0 && !data.limitsChecked && (
             <p class="problem">Hours limits were not checked: an agent has no hours rules in its config.</p>
           )}
-          <Table columns={[...COLUMNS, assign]} rows={ranked} empty="Nobody could be ranked." />
+          <Table
+            columns={isReadOnly ? COLUMNS : [...COLUMNS, assign]}
+            rows={ranked}
+            keyOf={({ operator }) => operator}
+            empty="Nobody could be ranked."
+          />
           {reasons.map((reason) => (
             <p key={reason}>
               <b>{reason === 'already on duty' ? 'On duty for some of that time' : capitalised(reason)}:</b>{' '}

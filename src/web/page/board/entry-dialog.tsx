@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { EntryAction } from '../../../models/actions.js';
 import { byName } from '../../../models/names.js';
+import { MS_PER_MINUTE } from '../../../models/time.js';
 import { api } from '../shared/api.js';
 import {
   type Choice,
@@ -16,6 +17,7 @@ import {
 } from './entry-forms.js';
 import { useFetched } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';
+import { TimeInput } from './time-input.js';
 
 /** So that the second half of a double click does not land on the page behind. */
 const STAYS_OPEN_MS = 400;
@@ -27,8 +29,27 @@ export interface EntryRequest {
   readonly subject?: string;
 }
 
-/** Words that were typed and not sent, by form and person. They outlast the dialog, and a sign-in that has lapsed. */
-const drafts = new Map<string, Values>();
+/** A form that is opened later is more likely about something else. */
+const DRAFT_LASTS_MS = 15 * MS_PER_MINUTE;
+
+interface Draft {
+  readonly openedMs: number;
+  /** The id of each thing that has been sent, so that a second try cannot record it twice. */
+  readonly ids: Map<string, string>;
+  typed: Values;
+  usedMs: number;
+}
+
+/** Forms that were neither recorded nor cancelled. They outlast Esc, and a sign-in that has lapsed. */
+const drafts = new Map<string, Draft>();
+
+function draftFor(key: string, nowMs: number): Draft {
+  const left = drafts.get(key);
+  return left && nowMs - left.usedMs < DRAFT_LASTS_MS
+    ? left
+    : { openedMs: nowMs, usedMs: nowMs, ids: new Map(), typed: {} };
+}
+
 let typedName: string | undefined;
 
 interface DialogProps {
@@ -45,13 +66,15 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
   const { clock, supervisor } = useBoard();
   const { title, effect, defaults, ...form } = ENTRY_FORMS[action];
   const fields = supervisor === null ? [...form.fields, RECORDED_BY] : form.fields;
-  const draftKey = JSON.stringify([action, given?.operator, given?.entry]);
+  const draftKey = JSON.stringify([supervisor, action, given]);
   const dialog = useRef<HTMLDialogElement>(null);
   const recorded = useRef<Values | undefined>(undefined);
-  const [openedMs] = useState(room.nowMs);
-  const [typed, setTyped] = useState<Values>({ by: typedName, ...drafts.get(draftKey) });
+  const [draft] = useState(() => draftFor(draftKey, room.nowMs));
+  const { openedMs } = draft;
+  const [typed, setTyped] = useState<Values>({ by: typedName, ...draft.typed });
   const [outcome, setOutcome] = useState<{ isBusy?: boolean; problem?: string }>({});
-  const people = useFetched<string[]>('/api/people').result ?? [];
+  const { result: people = [], problem: unlisted } = useFetched<string[]>('/api/people');
+  const problem = outcome.problem ?? unlisted;
   const chosen = { ...given, ...typed };
   const duties: Record<string, Duties | undefined> = {
     operator: useDuties(defaults && chosen.operator),
@@ -77,18 +100,36 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
     dialog.current?.querySelector('.problem')?.scrollIntoView({ block: 'nearest' });
   }, [outcome]);
 
+  const shiftChoices = (of: string): Choice[] =>
+    (duties[of] ? shiftsIn(duties[of]) : [])
+      .filter(({ endMs }) => endMs > openedMs)
+      .map((shift): Choice => [`${exact(shift.startMs)} ${exact(shift.endMs)}`, clock.span(shift)]);
+
+  const keep = (): void => void drafts.set(draftKey, Object.assign(draft, { usedMs: room.nowMs }));
+
   const change = (more: Values): void => {
-    const all = { ...typed, ...more };
-    setTyped(all);
-    typedName = all.by;
-    const words = fields.flatMap(({ key, input }) => (input === 'text' && key !== 'by' ? [[key, all[key]]] : []));
-    drafts.set(draftKey, Object.fromEntries(words));
+    // The times of one person's shift are not left standing for the next person who is chosen.
+    const outdated = fields.flatMap((field) => {
+      if (field.input !== 'shift' || !(field.of in more)) return [];
+      const times = field.fills.map((key) => typed[key]).join(' ');
+      return shiftChoices(field.of).some(([key]) => key === times) ? field.fills : [];
+    });
+    draft.typed = Object.fromEntries(Object.entries({ ...typed, ...more }).filter(([key]) => !outdated.includes(key)));
+    keep();
+    setTyped(draft.typed);
+    typedName = draft.typed.by;
+  };
+
+  const finish = (): void => {
+    drafts.delete(draftKey);
+    dialog.current?.close();
   };
 
   const submit = async (event: Event): Promise<void> => {
     event.preventDefault();
     if (outcome.isBusy) return;
     setOutcome({ isBusy: true });
+    keep();
     const sent = fields.flatMap(({ key, input }) => {
       const value = values[key]?.trim();
       if (!value || input === 'shift') return [];
@@ -96,10 +137,14 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
     });
     try {
       const body = { action, operator: values.operator, entry: values.entry, ...Object.fromEntries(sent) };
-      await Promise.all([api('/api/entry', body), new Promise((resolve) => setTimeout(resolve, STAYS_OPEN_MS))]);
-      drafts.delete(draftKey);
+      const id = draft.ids.get(JSON.stringify(body)) ?? crypto.randomUUID();
+      draft.ids.set(JSON.stringify(body), id);
+      await Promise.all([
+        api('/api/entry', { ...body, id }),
+        new Promise((resolve) => setTimeout(resolve, STAYS_OPEN_MS)),
+      ]);
       recorded.current = values;
-      dialog.current?.close();
+      finish();
     } catch (error) {
       setOutcome({ problem: (error as Error).message });
     }
@@ -143,10 +188,7 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
       }
       case 'shift': {
         const [fromKey, toKey] = field.fills;
-        const known = duties[field.of];
-        const choices = (known ? shiftsIn(known) : [])
-          .filter(({ endMs }) => endMs > openedMs)
-          .map((shift): Choice => [`${exact(shift.startMs)} ${exact(shift.endMs)}`, clock.span(shift)]);
+        const choices = shiftChoices(field.of);
         const times = `${values[fromKey]} ${values[toKey]}`;
         return select(choices, values[fromKey] ? 'The times below' : 'None', {
           required: false,
@@ -158,7 +200,7 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
         });
       }
       case 'time':
-        return <input type="datetime-local" {...common} value={clock.fieldOf(value)} onInput={onInput} />;
+        return <TimeInput {...common} onTime={(time) => change({ [field.key]: time })} />;
       case 'text':
         return field.isWide ? (
           <textarea rows={2} maxLength={field.longest} {...common} onInput={onInput} />
@@ -174,6 +216,8 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
       class="panel entry"
       aria-labelledby="entry-title"
       onCancel={(event) => outcome.isBusy && event.preventDefault()}
+      // A browser does not let a second Esc be cancelled, and the answer would go unseen.
+      onKeyDown={(event) => outcome.isBusy && event.key === 'Escape' && event.preventDefault()}
       onClose={() => onClose(recorded.current)}
     >
       <h2 id="entry-title">{title}</h2>
@@ -191,15 +235,15 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
           <button type="submit" class="primary" aria-disabled={outcome.isBusy}>
             {action === 'undo' ? 'Undo it' : 'Record'}
           </button>
-          <button type="button" class="last" disabled={outcome.isBusy} onClick={() => dialog.current?.close()}>
+          <button type="button" class="last" disabled={outcome.isBusy} onClick={finish}>
             Cancel
           </button>
         </div>
       </form>
       {/* Last, so that it moves no control. */}
-      {outcome.problem && (
+      {problem && (
         <p class="problem" role="alert">
-          {outcome.problem}
+          {problem}
         </p>
       )}
     </dialog>

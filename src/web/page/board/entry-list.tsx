@@ -99,7 +99,14 @@ export function EntryList({ operator }: { operator?: string }): JSX.Element {
         Recorded by supervisors <span class="muted">for the last {ENTRY_DAYS_BACK} days and ahead</span>
       </h2>
       {problem && <p class="problem">{problem}</p>}
-      {result && <Table columns={columns} rows={entries.slice(0, MOST_ROWS)} empty="Nothing." />}
+      {result && (
+        <Table
+          columns={columns}
+          rows={entries.slice(0, MOST_ROWS)}
+          keyOf={({ id, kind, operator, startMs }) => `${id} ${kind} ${operator} ${startMs}`}
+          empty="Nothing."
+        />
+      )}
       {entries.length > MOST_ROWS && <p class="muted">Earlier ones are on each person's page, and in the report.</p>}
     </section>
   );

@@ -1,6 +1,8 @@
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { api } from '../shared/api.js';
+import { type ApiError, api } from '../shared/api.js';
+
+const ASK_AGAIN_MS = 2000;
 
 export interface Size {
   readonly width: number;
@@ -24,22 +26,34 @@ export interface Fetched<Result> {
   readonly problem?: string;
 }
 
-/** Fetches `path`, if there is one, and again when `version` changes, one request at a time. An answer for another path is never given. */
+/**
+ * Fetches `path`, if there is one, and again when `version` changes or the server did not answer, one request at a time.
+ * An answer for another path is never given.
+ */
 export function useFetched<Result>(path: string | undefined, version: unknown = ''): Fetched<Result> {
-  const [state, setState] = useState<Fetched<Result> & { path?: string; version?: unknown }>({});
+  const [state, setState] = useState<Fetched<Result> & { path?: string; version?: unknown; isUnanswered?: boolean }>(
+    {},
+  );
   const underWay = useRef<string | undefined>(undefined);
   useEffect(() => {
-    if (path === undefined || underWay.current === path || (state.path === path && state.version === version)) return;
+    if (path === undefined || underWay.current === path) return;
+    if (state.path === path && state.version === version) {
+      const timer = state.isUnanswered
+        ? setTimeout(setState, ASK_AGAIN_MS, { path, problem: state.problem })
+        : undefined;
+      return () => clearTimeout(timer);
+    }
     underWay.current = path;
-    const settle = (outcome: Fetched<Result>): void => {
+    const settle = (outcome: typeof state): void => {
       if (underWay.current !== path) return;
       underWay.current = undefined;
       setState({ ...outcome, path, version });
     };
     api<Result>(path).then(
       (result) => settle({ result }),
-      (error: Error) => settle({ problem: error.message }),
+      (error: ApiError) => settle({ problem: error.message, isUnanswered: error.status === 0 }),
     );
+    return undefined;
   }, [path, version, state]);
   return state.path === path ? state : {};
 }

@@ -57,14 +57,20 @@ export interface Column<Row> {
 interface TableProps<Row> {
   readonly columns: readonly Column<Row>[];
   readonly rows: readonly Row[];
+  /** For rows with controls, so that the focus stays with its row when the order changes. */
+  readonly keyOf?: (row: Row) => string;
   /** Said in place of a table with no rows. */
   readonly empty: string;
 }
 
-export function Table<Row>({ columns, rows, empty }: TableProps<Row>): JSX.Element {
+export function Table<Row>({ columns, rows, keyOf, empty }: TableProps<Row>): JSX.Element {
   if (rows.length === 0) return <p class="muted">{empty}</p>;
-  const line = (Cell: 'th' | 'td', contentOf: (column: Column<Row>) => ComponentChildren): JSX.Element => (
-    <tr>
+  const line = (
+    Cell: 'th' | 'td',
+    contentOf: (column: Column<Row>) => ComponentChildren,
+    key?: string,
+  ): JSX.Element => (
+    <tr key={key}>
       {columns.map((column) => (
         <Cell key={column.title} class={column.numeric ? 'numeric' : undefined}>
           {contentOf(column)}
@@ -76,7 +82,7 @@ export function Table<Row>({ columns, rows, empty }: TableProps<Row>): JSX.Eleme
     <div class="table">
       <table>
         <thead>{line('th', ({ title }) => title)}</thead>
-        <tbody>{rows.map((row) => line('td', ({ cell }) => cell(row)))}</tbody>
+        <tbody>{rows.map((row) => line('td', ({ cell }) => cell(row), keyOf?.(row)))}</tbody>
       </table>
     </div>
   );

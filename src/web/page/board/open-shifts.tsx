@@ -60,13 +60,17 @@ export function OpenShifts({ room }: { room: LiveRoom }): JSX.Element {
   return (
     <section class="panel open-shifts" aria-label="Open shifts">
       <h2 tabIndex={-1}>
-        Open shifts and unstaffed consoles <span class="muted">in the next {STAFFING_DAYS_AHEAD} days</span>
+        Open shifts and unstaffed consoles{' '}
+        <span class="muted">
+          {gaps.length || ''} in the next {STAFFING_DAYS_AHEAD} days
+        </span>
       </h2>
       <div>
         <Gaps fetched={fetched} />
         {period && (
           <Table<Gap>
             rows={gaps.slice(0, MOST_ROWS)}
+            keyOf={({ console, state, endMs }) => `${console} ${state} ${endMs}`}
             empty={complete && unknown.length === 0 ? 'None.' : 'None that is known.'}
             columns={[
               { title: 'Console', cell: ({ console }) => (console === null ? '–' : <ConsoleName id={console} />) },

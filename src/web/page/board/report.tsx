@@ -1,10 +1,13 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { MS_PER_DAY } from '../../../models/time.js';
 import type { ReportView } from '../../board/view.js';
+import { download } from '../shared/api.js';
 import type { SiteClock } from './clock.js';
-import { useFetched } from './hooks.js';
+import { exact } from './entry-forms.js';
+import { linkTo, useFetched, useRoute } from './hooks.js';
 import { useBoard } from './live-room.js';
+import { TimeInput } from './time-input.js';
 
 type Typed = { readonly from: string; readonly to: string };
 type Asked = Typed | { readonly shift: 'this' | 'last' };
@@ -24,38 +27,55 @@ function presets(clock: SiteClock, nowMs: number): Record<string, Asked> {
   };
 }
 
+/** The period is kept in the address, so that Back returns to it. */
+function askedIn(route: URLSearchParams): Asked {
+  const [from, to] = [route.get('from'), route.get('to')];
+  return from && to ? { from, to } : { shift: route.get('shift') === 'last' ? 'last' : 'this' };
+}
+
 /** The server writes the report, with the code that the command uses. */
 export function Report({ nowMs }: { nowMs: number }): JSX.Element {
   const { clock } = useBoard();
-  const [asked, setAsked] = useState<{ period: Asked; attempt: number }>({ period: { shift: 'this' }, attempt: 0 });
+  const form = useRef<HTMLFormElement>(null);
+  const asked = askedIn(useRoute());
+  const search = `${new URLSearchParams(asked)}`;
+  const [attempt, setAttempt] = useState(0);
   const [edited, setEdited] = useState<Typed>();
-  const { result, problem } = useFetched<ReportView>(
-    `/api/report?${new URLSearchParams(asked.period)}&attempt=${asked.attempt}`,
-  );
+  const [saving, setSaving] = useState<{ isBusy?: boolean; problem?: string }>({});
+  const fetched = useFetched<ReportView>(`/api/report?${search}&attempt=${attempt}`);
+  const { result } = fetched;
+  const problem = saving.problem ?? fetched.problem;
+  useLayoutEffect(() => {
+    setEdited(undefined);
+    setSaving({});
+  }, [search, attempt]);
   const answered = result
-    ? { from: clock.field(result.period.startMs), to: clock.field(result.period.endMs) }
+    ? { from: exact(result.period.startMs), to: exact(result.period.endMs) }
     : { from: '', to: '' };
-  const shown = 'from' in asked.period ? asked.period : answered;
+  const shown = 'from' in asked ? asked : answered;
   const typed = edited ?? shown;
   const ask = (period: Asked): void => {
-    setAsked({ period, attempt: asked.attempt + 1 });
-    setEdited(undefined);
+    if (`${new URLSearchParams(period)}` === search) setAttempt(attempt + 1);
+    else location.hash = linkTo({ view: 'report', ...period });
   };
   const field = (title: string, name: keyof Typed): JSX.Element => (
+    // biome-ignore lint/a11y/noLabelWithoutControl: TimeInput gives one
     <label>
       {title}{' '}
-      <input
-        type="datetime-local"
-        required
-        value={typed[name]}
-        onInput={(event) => setEdited({ ...typed, [name]: event.currentTarget.value })}
-      />
+      <TimeInput name={name} required value={typed[name]} onTime={(time) => setEdited({ ...typed, [name]: time })} />
     </label>
   );
-  const isTyped = typed.from !== '' && typed.from < typed.to;
   const submit = (event: Event): void => {
     event.preventDefault();
     ask(typed);
+  };
+  const save = (format: string): void => {
+    if (saving.isBusy || !form.current?.reportValidity()) return;
+    setSaving({ isBusy: true });
+    download(`/api/report.${format}?${new URLSearchParams(typed)}`).then(
+      () => setSaving({}),
+      (error: Error) => setSaving({ problem: `Not saved. ${error.message}` }),
+    );
   };
   return (
     <main class="sheet">
@@ -68,7 +88,7 @@ export function Report({ nowMs }: { nowMs: number }): JSX.Element {
         ))}
       </div>
       <div class="heading screen-only">
-        <form class="heading" onSubmit={submit}>
+        <form ref={form} class="heading" onSubmit={submit}>
           {field('From', 'from')}
           {field('To', 'to')}
           <button type="submit" class="primary">
@@ -85,15 +105,9 @@ export function Report({ nowMs }: { nowMs: number }): JSX.Element {
             Print
           </button>
           {['html', 'csv', 'json'].map((format) => (
-            <a
-              key={format}
-              class="button"
-              aria-disabled={!isTyped}
-              href={isTyped ? `/api/report.${format}?${new URLSearchParams(typed)}` : undefined}
-              download
-            >
+            <button key={format} type="button" aria-disabled={saving.isBusy} onClick={() => save(format)}>
               Save as {format.toUpperCase()}
-            </a>
+            </button>
           ))}
         </div>
       </div>

@@ -15,20 +15,29 @@ interface Props {
 /** For a console that will not be heard from again. */
 export function Retire({ tile, room }: Props): JSX.Element | null {
   const [isAsking, setAsking] = useState(false);
+  // Kept here, so that it outlasts Esc.
+  const [note, setNote] = useState('');
   if (useBoard().isReadOnly || room.lostSinceMs !== null || !isRetirable(tile.staleness)) return null;
   return (
     <>
       <button type="button" onClick={() => setAsking(true)}>
         Retire this console
       </button>
-      {isAsking && <RetireDialog tile={tile} room={room} onClose={() => setAsking(false)} />}
+      {isAsking && (
+        <RetireDialog tile={tile} room={room} note={note} setNote={setNote} onClose={() => setAsking(false)} />
+      )}
     </>
   );
 }
 
-function RetireDialog({ tile, room, onClose }: Props & { onClose: () => void }): JSX.Element {
+interface DialogProps extends Props {
+  readonly note: string;
+  readonly setNote: (note: string) => void;
+  readonly onClose: () => void;
+}
+
+function RetireDialog({ tile, room, note, setNote, onClose }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [note, setNote] = useState('');
   const [isWholeAgent, setWholeAgent] = useState(false);
   const [problem, setProblem] = useState<string>();
   useLayoutEffect(() => dialog.current?.showModal(), []);
