@@ -291,6 +291,10 @@ async function whatWasKnownOutlastsEveryRestart(site: Site) {
   await shows(card(wall, 'op-erased'), 'Stale');
   await sleep(1000);
   await site.board.stop('SIGKILL');
+  site.board = await site.startBoard();
+  await wall.reload();
+  await shows(card(wall, 'op-erased'), /Not acknowledged · Stale/);
+  await site.board.stop('SIGKILL');
   // Killed, it has saved nothing.
   await broker.stop('SIGKILL');
   await broker.restart();

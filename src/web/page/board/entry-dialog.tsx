@@ -91,9 +91,7 @@ export function EntryDialog({ request: { action, values: given, subject }, room,
   };
   useLayoutEffect(() => {
     dialog.current?.showModal();
-    dialog.current
-      ?.querySelector<HTMLElement>(given?.operator ? 'label:not(.person) > :is(input, select, textarea)' : 'select')
-      ?.focus();
+    dialog.current?.querySelector<HTMLElement>(given?.operator ? '[name]:not([name=operator])' : 'select')?.focus();
   }, []);
 
   useLayoutEffect(() => {
