@@ -160,14 +160,14 @@ it('runs a month through the pages, and reports what happened in it', {
     await focusIsOn('Open shifts');
   }
   /** The night's controller is late, and the day's stays on. */
-  async function holdOver(staying: string, late: string, day: number, until: number) {
+  async function holdOver(staying: string, late: string, day: number, until: number, agreedUntil = until) {
     await runTo(day, 17);
     await recordAbsence(late, 'leave', day, 18, until);
     await open(`operator=${staying}`);
     await press(page, 'Holdover');
     await holds('from', wall(day, 18));
     await holds('at', 'desk-2');
-    await field('to').fill(wall(day, until));
+    await field('to').fill(wall(day, agreedUntil));
     await record();
     await open('view=alarms');
   }
@@ -199,10 +199,19 @@ it('runs a month through the pages, and reports what happened in it', {
   await shows(openShifts, 'None.');
 
   // Ann stays for 16 h. The alarm is answered in 6 min, with a deviation.
-  await holdOver(ANN, DI, 9, 22);
+  await holdOver(ANN, DI, 9, 22, 21);
   await runTo(9, 20.1);
   await press(hoursAlarm, 'Acknowledge');
   await shows(hoursAlarm, 'Acknowledged by kim');
+  // The last hour is agreed only now, and the alarm's figure follows.
+  await shows(hoursAlarm, 'When raised: Working 15 h in 24 h');
+  await open(`operator=${ANN}`);
+  await press(page, 'Holdover');
+  await holds('from', wall(9, 21));
+  await field('to').fill(wall(9, 22));
+  await record();
+  await open('view=alarms');
+  await shows(hoursAlarm, 'Working 16 h in 24 h');
   // Typed words outlast Esc and a refusal, and the refusal moves no button.
   await press(hoursAlarm, 'Record a deviation');
   await page.keyboard.type('Sam');
@@ -235,16 +244,37 @@ it('runs a month through the pages, and reports what happened in it', {
   await field('type').selectOption('nap');
   await field('from').fill(wall(14, 2.5));
   await field('to').fill(wall(14, 3));
+  // It is recorded once, through a double click, Esc twice, a lost answer and a second try.
+  const held = [];
+  await page.route('**/api/entry', (route) => route.fetch().then(() => void held.push(route)));
+  await dialog.getByRole('button', { name: 'Record' }).dblclick();
+  for (const key of ['Escape', 'Escape']) await page.keyboard.press(key);
+  await waitUntil('the entry to be sent', () => held.length > 0);
+  expect(held).toHaveLength(1);
+  await held[0].abort();
+  await page.unroute('**/api/entry');
+  await shows(dialog.getByRole('alert'), 'The server did not answer');
   await record();
   await shows(page.locator('.chart .entry'), 'Nap');
   // Cy’s next night is recorded as leave by mistake, which is undone.
   await open('view=cover');
+  // A form that is opened with the network down mends itself, and one person's shift is not left standing for the next.
+  await page.context().setOffline(true);
   await press(page, 'Absence');
+  await shows(dialog.getByRole('alert'), 'The server did not answer');
+  await page.context().setOffline(false);
+  await field('operator').selectOption(EVE);
+  await field('shift').selectOption({ index: 2 });
   await field('operator').selectOption(CY);
   await field('type').selectOption('leave');
   await holds('from', wall(14, 18));
   await record();
   await shows(openShifts, 'Open shift, unstaffed');
+  const desktop = page.viewportSize();
+  await page.setViewportSize({ width: 390, height: 844 });
+  const { x, width } = await openShifts.getByRole('link').boundingBox();
+  expect(x + width).toBeLessThan(390);
+  await page.setViewportSize(desktop);
   await press(recorded, /^Undo Cy/);
   await record('Undo it');
   await shows(recorded.getByRole('row', { name: /Cy/ }), /kim, .*kim, /);
@@ -255,7 +285,21 @@ it('runs a month through the pages, and reports what happened in it', {
   await field('with').selectOption(RELIEF);
   await field('shift').selectOption({ index: 5 });
   await field('return').selectOption({ index: 1 });
+  // Esc loses no choice.
+  await page.keyboard.press('Escape');
+  await press(page, 'Swap');
   await record();
+  // Last autumn's 01:30 came twice.
+  await press(page, 'Mitigation');
+  await field('operator').selectOption(EVE);
+  await field('type').selectOption('break');
+  await field('from').fill('2026-11-01T01:30');
+  expect(await dialog.locator('form').evaluate((form: HTMLFormElement) => form.checkValidity())).toBe(false);
+  await dialog.getByLabel('This time comes twice', { exact: true }).selectOption({ index: 2 });
+  await record();
+  expect(JSON.parse((await run('export', '-c', first.file, '--operator', EVE)).stdout).record.entries).toContainEqual(
+    expect.objectContaining({ type: 'break', startUtc: '2026-11-01T07:30:00Z' }),
+  );
 
   // Cy stays for 15 h, and nobody sees the alarm until the morning.
   await holdOver(CY, BEN, 21, 21);
@@ -426,7 +470,7 @@ it('runs a month through the pages, and reports what happened in it', {
   });
   const [saved] = await Promise.all([
     page.waitForEvent('download'),
-    page.getByRole('link', { name: 'Save as JSON' }).click(),
+    page.getByRole('button', { name: 'Save as JSON' }).click(),
   ]);
   expect(readFileSync(await saved.path(), 'utf8')).toBe(printed.stdout);
 });
