@@ -1,6 +1,8 @@
-import { take } from 'rxjs';
-import { expect, it } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { Subject, take } from 'rxjs';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { wallClock } from '../../src/streams/clocks.js';
+import { inSlices } from '../../src/streams/operators/in-slices.js';
 import { startInOrder } from '../../src/streams/operators/start-in-order.js';
 import { marbles } from '../support/marbles.js';
 
@@ -30,4 +32,24 @@ it('starts every job on arrival but gives the results in order', () => {
       ['b', 2],
     ]);
   });
+});
+
+it("lets other work run between slow consoles' ticks, and gives one that is behind only the latest", async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const ticks$ = new Subject<number>();
+  const sliced$ = ticks$.pipe(inSlices());
+  const seen = [];
+  for (const console of 'abc') {
+    sliced$.subscribe((tick) => {
+      seen.push(`${console}${tick}`);
+      vi.advanceTimersByTime(5);
+    });
+  }
+  ticks$.next(1);
+  await setImmediate();
+  expect(seen).toEqual(['a1']);
+  ticks$.next(2);
+  for (let turn = 0; turn < 5; turn++) await setImmediate();
+  expect(seen).toEqual(['a1', 'b2', 'c2', 'a2']);
 });

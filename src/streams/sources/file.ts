@@ -3,7 +3,9 @@ import type { AudioChunk, AudioEvent } from '../../audio/events.js';
 import type { Legs } from '../../audio/leg-gate.js';
 import { openOperatorFile } from '../../audio/operator-file.js';
 import { fromFeed } from './from-feed.js';
-import { endMsOf, inPieces, PIECE_MS, waitUntil } from './pacing.js';
+import { endMsOf, inPieces, waitUntil } from './pacing.js';
+
+const PIECE_MS = 100;
 
 export interface FileSourceOptions extends Legs {
   readonly path: string;

@@ -2,9 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AudioChunk } from '../../audio/events.js';
 import { durationMs, type Moment, sampleCount } from '../../audio/samples.js';
 
-/** Live audio is handed on in pieces no longer than this, so that a burst is spread evenly. */
-export const PIECE_MS = 100;
-
 export const now = (): Moment => ({ wallMs: Date.now(), monotonicMs: performance.now() });
 
 export const endMsOf = ({ startMs, samples }: AudioChunk): number => startMs + durationMs(samples.length);

@@ -3,9 +3,10 @@ import { createPcmDecoder, type PcmEncoding } from '../../audio/pcm.js';
 import { createResampler } from '../../audio/resampler.js';
 import { sampleCount } from '../../audio/samples.js';
 import { FeedClock } from './feed-clock.js';
-import { now, PIECE_MS, waitUntil } from './pacing.js';
+import { now, waitUntil } from './pacing.js';
 
-const PIECE_SAMPLES = sampleCount(PIECE_MS);
+/** A burst is spread evenly in pieces this long. A sound card's usual period, 125 ms, goes whole and needs no timer. */
+const PIECE_SAMPLES = sampleCount(130);
 
 export interface PcmFormat {
   readonly encoding: PcmEncoding;

@@ -23,6 +23,8 @@ export interface Datagram extends Moment {
 
 /** Rides out a busy spell of the agent. The system may grant less. */
 const RECEIVE_BUFFER_BYTES = 2 ** 20;
+/** An agent that is further behind loses packets, and not all its memory. */
+const LONGEST_BACKLOG_MS = 3000;
 
 const JOIN_REMEDY = 'Set interface to the one on the radio network, and check that it is up.';
 const REMEDIES: Readonly<Record<string, string>> = {
@@ -65,7 +67,8 @@ const listen = (endpoint: UdpEndpoint, inboxes: readonly Datagram[][]): Observab
     );
     socket.on('message', (bytes, { address: sender }) => {
       const datagram = { port, bytes, sender, wallMs: Date.now(), monotonicMs: performance.now() };
-      for (const inbox of inboxes) inbox.push(datagram);
+      for (const inbox of inboxes)
+        if (datagram.monotonicMs - (inbox[0] ?? datagram).monotonicMs < LONGEST_BACKLOG_MS) inbox.push(datagram);
     });
     // Bound to the wildcard, it would also hear every other group on this port.
     socket.bind(port, address, () => {
