@@ -243,6 +243,17 @@ describe('the shift report', () => {
 });
 
 describe('hours worked', () => {
+  it('are told apart in an incident by how they are known', async () => {
+    const { one, skipTo, command, incident } = await openPair();
+    skipTo('05 05:00');
+    const period = { from: '2027-01-05T06:00Z', to: '2027-01-05T09:00Z' };
+    command(one, { action: 'holdover', operator: 'ann', by: 'kim', ...period });
+    skipTo('05 12:00');
+    expect(await incident('ann', '05 08:30')).toContain(
+      '12 h planned; 12 h assumed from the roster; 3 h as a supervisor recorded it',
+    );
+  });
+
   it('count a shift across two agents once, and end when the person signs out', async () => {
     const site = await openPair();
     site.run('04 18:00', '04 18:30');
@@ -306,6 +317,15 @@ describe('hours worked', () => {
     expect(hoursOf(await site.shifts(NIGHT))).toEqual(expected);
     site.command(site.one, { action: 'undo', operator: 'ann', entry: 'late', by: 'sup-1' });
     expect((await site.shifts(NIGHT))[0]).toMatchObject({ workedHours: 12, findings: [] });
+  });
+
+  it('carry no level for someone whose absence was recorded afterwards', async () => {
+    const { one, run, command, shifts } = await openPair();
+    run('05 04:00', '05 06:00', [one]);
+    const period = { from: '2027-01-05T05:00Z', to: '2027-01-05T06:00Z' };
+    command(one, { action: 'absence', type: 'sick', operator: 'ann', by: 'kim', ...period });
+    const { workedHours, minutesAt } = (await shifts()).find(({ operator }) => operator === 'ann');
+    expect([workedHours, Object.values(minutesAt).reduce((a, b) => a + b)]).toEqual([11, 60]);
   });
 
   it('add up from one period to the next', async () => {

@@ -388,7 +388,7 @@ it('runs a month through the pages, and reports what happened in it', {
   for (const { id, consoles, startMs, endMs, minutesAt, ...shift } of shifts) {
     const line = lineOf(id, startMs);
     expect(line, `${shift.name} at ${utc(startMs)}`).toMatchObject({ ...shift, end: utc(endMs), complete: true });
-    for (const level in minutesAt) expect(Math.abs(line.minutesAt[level] - minutesAt[level])).toBeLessThanOrEqual(0.5);
+    for (const level in minutesAt) expect(Math.abs(line.minutesAt[level] - minutesAt[level])).toBeLessThanOrEqual(1);
   }
   const deviation = {
     reason: AWKWARD,

@@ -190,13 +190,21 @@ function dutyAndSleep(
   ];
 }
 
-function dutyBasis({ planned, worked, observed }: WorkedShift): string {
+function dutyBasis({ planned, worked, observed, entries }: WorkedShift): string {
   const [plannedMs, observedMs] = [totalMs(planned), totalMs(observed)];
-  const assumedMs = totalMs(worked) - observedMs;
+  const unseen = without(worked, observed);
+  const assumedMs = totalMs(
+    without(
+      unseen,
+      entries.filter((entry) => 'console' in entry),
+    ),
+  );
+  const recordedMs = totalMs(unseen) - assumedMs;
   return [
     plannedMs > 0 ? `${lengthText(plannedMs)} planned` : 'Not in the roster file',
     observedMs >= MS_PER_MINUTE && `${lengthText(observedMs)} signed in or heard`,
     assumedMs >= MS_PER_MINUTE && `${lengthText(assumedMs)} assumed from the roster`,
+    recordedMs >= MS_PER_MINUTE && `${lengthText(recordedMs)} as a supervisor recorded it`,
   ]
     .filter(Boolean)
     .join('; ');

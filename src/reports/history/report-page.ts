@@ -26,7 +26,7 @@ export const HISTORY_STYLE = html`
   .table { overflow-x: auto; }
   table { width: 100%; }
   th, td { padding: 0.2em 0.8em 0.2em 0; vertical-align: top; }
-  th { vertical-align: bottom; }
+  th { vertical-align: bottom; font-size: 0.82em; }
   td { overflow-wrap: break-word; max-width: 36em; }
   .numeric { text-align: right; }
   td.numeric, time { white-space: nowrap; }

@@ -46,7 +46,16 @@ export function workedShifts(
     const best = told.some(({ isOwn }) => isOwn) ? told.filter(({ isOwn }) => isOwn) : told;
     const joined = (key: 'planned' | 'worked' | 'observed'): Interval[] =>
       mergeIntervals(best.flatMap((duty) => duty[key]));
-    const [planned, worked, levels] = [joined('planned'), joined('worked'), best.flatMap((duty) => duty.levels)];
+    const [planned, worked] = [joined('planned'), joined('worked')];
+    // Until a late entry was made, estimates went out for someone who was not there.
+    const away = without(
+      entries.filter(({ kind }) => kind === 'absence' || kind === 'swap-out'),
+      worked,
+    );
+    const levels = without(
+      best.flatMap((duty) => duty.levels),
+      away,
+    );
     const times = [worked, planned].find((spans) => spans.length > 0) ?? [extent];
     const endMs = times.at(-1)?.endMs ?? extent.endMs;
     // A ride home comes after the shift.

@@ -69,7 +69,8 @@ const isNear = (nowMs: number) => (duty: Interval) => duty.endMs > nowMs - SAME_
 export const ENTRY_FORMS: Readonly<Record<EntryAction, EntryForm>> = {
   absence: {
     title: 'Record an absence',
-    effect: 'Their duty in this period becomes an open shift, and they are not ranked for cover.',
+    effect:
+      'Their duty in this period becomes an open shift, and they are not ranked for cover. If they are signed in, have them sign out.',
     fields: [person, types('Why', ABSENCE_TYPES), shift, from, to, note],
     defaults: comingShift,
   },
