@@ -179,7 +179,8 @@ await start('The first start');
 await until('the records', () => sharedRosters.size === 4 * consoles.length, LONGEST_WAIT_MS);
 console.log(`Sharing the roster, once: ${(await reading('sharing')).cpuMs} ms of CPU`);
 await stop();
-nowMs += MINUTE_MS;
+// The hourly housekeeping counts from the start, and so falls at the turn of the hour.
+nowMs += 1000;
 await start('A later start');
 if (values.parts.includes('minutes')) await timeMinutes();
 await watchMemory(Number(values.days));

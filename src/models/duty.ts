@@ -1,4 +1,4 @@
-import { type Interval, MS_PER_HOUR, MS_PER_MINUTE, mergeIntervals } from './time.js';
+import { asMerged, type Interval, MS_PER_HOUR, MS_PER_MINUTE, mergeIntervals } from './time.js';
 import { zonedTime } from './zones.js';
 
 /** A shorter break is too short to go home and sleep, so it belongs to the same shift. */
@@ -11,12 +11,12 @@ const SMALL_HOURS_END = 5;
 const EVENING_HOUR = 22;
 
 /** Rostered duty plus observed duty, rounded up. Someone observed soon after an earlier duty is taken never to have left. */
-export function workedDuties(rostered: readonly Interval[], observed: readonly Interval[]): Interval[] {
+export function workedDuties(rostered: readonly Interval[], observed: readonly Interval[]): readonly Interval[] {
   return withObserved(rostered, observed, ({ endMs }) => (Math.floor(endMs / OBSERVED_STEP_MS) + 1) * OBSERVED_STEP_MS);
 }
 
 /** The same in whole minutes and never rounded up, so that no hours limit is passed by rounding. */
-export function evidencedDuties(rostered: readonly Interval[], observed: readonly Interval[]): Interval[] {
+export function evidencedDuties(rostered: readonly Interval[], observed: readonly Interval[]): readonly Interval[] {
   return withObserved(rostered, observed, ({ startMs, endMs }) => {
     const minuteMs = endMs - (endMs % MS_PER_MINUTE);
     return minuteMs > startMs ? minuteMs : endMs;
@@ -27,8 +27,8 @@ function withObserved(
   rostered: readonly Interval[],
   observed: readonly Interval[],
   endOf: (span: Interval) => number,
-): Interval[] {
-  const planned = mergeIntervals(rostered);
+): readonly Interval[] {
+  const planned = asMerged(rostered);
   const unplanned = observed
     .filter((span) => !planned.some((duty) => duty.startMs <= span.startMs && span.endMs < duty.endMs))
     .map((span) => ({ startMs: span.startMs, endMs: endOf(span) }));
@@ -42,8 +42,13 @@ function withObserved(
 }
 
 /** When the shift under way at `timeMs` began, counting relief breaks as part of it. */
-export const shiftStartMs = (duties: readonly Interval[], timeMs: number): number =>
-  mergeIntervals(duties, LONGEST_BREAK_MS).findLast((shift) => shift.startMs <= timeMs)?.startMs ?? timeMs;
+export function shiftStartMs(duties: readonly Interval[], timeMs: number): number {
+  const begun = asMerged(duties).filter(({ startMs }) => startMs <= timeMs);
+  const first = begun.findLast(
+    ({ startMs }, index) => startMs - (begun[index - 1]?.endMs ?? -Infinity) > LONGEST_BREAK_MS,
+  );
+  return first?.startMs ?? timeMs;
+}
 
 /**
  * Nobody knows when unrostered duty will end. It is taken to last a usual shift and at least two more hours, because a

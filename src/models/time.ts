@@ -17,8 +17,9 @@ export const contains = (interval: Interval, timeMs: number): boolean =>
 export const overlaps = (a: Interval, b: Interval): boolean => a.startMs < b.endMs && b.startMs < a.endMs;
 
 export const sameTimes = (a: readonly Interval[], b: readonly Interval[]): boolean =>
-  a.length === b.length &&
-  a.every(({ startMs, endMs }, index) => startMs === b[index]?.startMs && endMs === b[index].endMs);
+  a === b ||
+  (a.length === b.length &&
+    a.every(({ startMs, endMs }, index) => startMs === b[index]?.startMs && endMs === b[index].endMs));
 
 /** Sorts intervals, and joins those that overlap or lie within `bridgeMs` of each other. */
 export function mergeIntervals(intervals: readonly Interval[], bridgeMs = 0): Interval[] {
@@ -30,3 +31,9 @@ export function mergeIntervals(intervals: readonly Interval[], bridgeMs = 0): In
   }
   return merged;
 }
+
+/** The same times as `mergeIntervals` gives, but the list itself where it is merged already. */
+export const asMerged = (intervals: readonly Interval[]): readonly Interval[] =>
+  intervals.every(({ startMs }, index) => index === 0 || startMs > (intervals[index - 1]?.endMs ?? Infinity))
+    ? intervals
+    : mergeIntervals(intervals);

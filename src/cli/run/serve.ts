@@ -30,6 +30,10 @@ export async function serve(
 ): Promise<void> {
   // Keeps V8's young heap at 2 MB. It would grow to 32 MB or more, for no gain in speed.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // V8 would let garbage reach four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
+  // What a start keeps would teach V8 to put every later list of that kind straight into the old heap.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const database = borrowed ?? Database.open(config.stateDir);
   const agent = new Agent(config, database, gatherRows(database, config), log);
   const { subscriptions } = agent;

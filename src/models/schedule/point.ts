@@ -48,6 +48,9 @@ export interface SchedulePoint {
 /** A model's reading, with the variance of `kss` between people whose habits differ. */
 export type MixedReading = Reading & { readonly habitVariance?: number };
 
+/** Half a millisecond on, so that rounding in hours cannot put an edge on the wrong side of a sleep. */
+export const pointH = (timeMs: number): number => (timeMs + 0.5) / MS_PER_HOUR;
+
 /** What all the points of one prediction are read from. */
 export class PointSource {
   readonly sleptInDay: (timeH: number) => number;
@@ -83,9 +86,8 @@ export class LazyPoint implements SchedulePoint {
     this.awake = !source.timeline.sleep.has(this.timeH);
   }
 
-  /** Half a millisecond on, so that rounding in hours cannot put an edge on the wrong side of a sleep. */
   private get timeH(): number {
-    return (this.timeMs + 0.5) / MS_PER_HOUR;
+    return pointH(this.timeMs);
   }
 
   private get exactH(): number {

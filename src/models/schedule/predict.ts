@@ -1,8 +1,9 @@
+import { clamp } from '../clamp.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../time.js';
 import { type BodyClock, followOffsets } from './body-clock.js';
 import { DEFAULT_SCHEDULE_MODEL, SCHEDULE_MODELS } from './catalogue.js';
 import type { ScheduleModel } from './model.js';
-import { LazyPoint, type MixedReading, PointSource, type SchedulePoint } from './point.js';
+import { LazyPoint, type MixedReading, PointSource, pointH, type SchedulePoint } from './point.js';
 import { CHRONOTYPE_DELAY_HOURS, DEFAULT_SLEEP_PROFILE } from './profile.js';
 import { checkRequest, completeProfile, type ScheduleRequest } from './request.js';
 import { planSleep, type SleepBasis, type SleepPlan } from './sleep-plan.js';
@@ -27,6 +28,8 @@ export interface SchedulePrediction {
   at(timeMs: number): SchedulePoint;
   /** The same for long sweeps. Each figure is worked out when it is read, so the point cannot be copied or stored. */
   peek(timeMs: number): SchedulePoint;
+  /** Gives the `kss` of `at`. With the default model, to keep it is to keep none of the run-in. */
+  kssAlone(): (timeMs: number) => number;
 }
 
 function bodyClockFor({ timezone, zoneChanges = [] }: ScheduleRequest, span: Span, delayH: number): BodyClock {
@@ -82,14 +85,41 @@ function runForMix(model: ScheduleModel, timeline: Timeline, { others }: SleepPl
     const other = otherAt(timeH);
     const share = others.shareAt(timeH);
     return {
-      score: usual.score + share * (other.score - usual.score),
-      kss: usual.kss + share * (other.kss - usual.kss),
-      lapses: usual.lapses === null ? null : usual.lapses + share * (other.lapses! - usual.lapses),
-      lapsesKss: usual.lapsesKss && usual.lapsesKss + share * (other.lapsesKss! - usual.lapsesKss),
+      score: mixed(usual.score, other.score, share),
+      kss: mixed(usual.kss, other.kss, share),
+      lapses: usual.lapses === null ? null : mixed(usual.lapses, other.lapses!, share),
+      lapsesKss: usual.lapsesKss && mixed(usual.lapsesKss, other.lapsesKss!, share),
       habitVariance: share * (1 - share) * (other.kss - usual.kss) ** 2,
     };
   };
 }
+
+function rateForMix(
+  model: ScheduleModel,
+  timeline: Timeline,
+  plan: SleepPlan,
+  fromH: number,
+): (timeH: number) => number {
+  if (!model.rate) return kssOf(runForMix(model, timeline, plan));
+  const usualAt = model.rate(timeline, fromH);
+  if (!plan.others) return usualAt;
+  const { sleeps, shareAt } = plan.others;
+  const otherAt = model.rate({ ...timeline, sleep: new SpanSet(sleeps) }, fromH);
+  return (timeH) => mixed(usualAt(timeH), otherAt(timeH), shareAt(timeH));
+}
+
+const kssOf =
+  (readingAt: (timeH: number) => MixedReading) =>
+  (timeH: number): number =>
+    readingAt(timeH).kss;
+
+const mixed = (usual: number, other: number, share: number): number => usual + share * (other - usual);
+
+/** Apart from `predictSchedule`, whose variables a function made there would keep alive. */
+const onKssScale =
+  (rateAt: (timeH: number) => number) =>
+  (timeMs: number): number =>
+    clamp(rateAt(pointH(timeMs)), 1, 9);
 
 /** Predicts sleep and sleepiness for one person. The answer for a moment does not depend on the range asked for. */
 export function predictSchedule(request: ScheduleRequest): SchedulePrediction {
@@ -97,9 +127,11 @@ export function predictSchedule(request: ScheduleRequest): SchedulePrediction {
   const { fromMs, toMs, reportedSleep = [] } = request;
   const profile = completeProfile(request.profile);
   const { plan, timeline } = planTimeline(request);
-  const readingAt = runForMix(SCHEDULE_MODELS[request.model ?? DEFAULT_SCHEDULE_MODEL], timeline, plan);
-  const source = new PointSource(timeline, plan, readingAt, profile.sleepNeedHours, reportedSleep.length > 0);
+  const model = SCHEDULE_MODELS[request.model ?? DEFAULT_SCHEDULE_MODEL];
+  const hasLog = reportedSleep.length > 0;
+  let source: PointSource | undefined;
   const peek = (timeMs: number): LazyPoint => {
+    source ??= new PointSource(timeline, plan, runForMix(model, timeline, plan), profile.sleepNeedHours, hasLog);
     if (timeMs >= fromMs - MARGIN_MS && timeMs <= toMs + MARGIN_MS) return new LazyPoint(source, timeMs);
     throw new RangeError(`${timeMs} is outside the predicted range, ${fromMs} to ${toMs}.`);
   };
@@ -114,5 +146,6 @@ export function predictSchedule(request: ScheduleRequest): SchedulePrediction {
       .filter(({ startMs, endMs }) => endMs > Math.max(fromMs, startMs) && startMs <= toMs),
     at: (timeMs) => peek(timeMs).whole(),
     peek,
+    kssAlone: () => onKssScale(rateForMix(model, timeline, plan, (fromMs - MARGIN_MS) / MS_PER_HOUR)),
   };
 }

@@ -31,6 +31,15 @@ export interface SleepPlan {
   basisAt(timeH: number): SleepBasis;
 }
 
+/** Of those who do the less usual thing about the latest of these naps. */
+function minorityShare(naps: readonly Nap[]): (timeH: number) => number {
+  const starts = indexByStart(naps);
+  return (timeH) => {
+    const share = naps[starts.at(timeH)]?.share ?? 0;
+    return Math.min(share, 1 - share);
+  };
+}
+
 /** Joins what was reported with what habit suggests for the rest. */
 export function planSleep({ span, clock, profile, duties, foreseen, reported, extra, awake }: SleepFacts): SleepPlan {
   const habits = new SleepHabits(duties, foreseen, profile, clock);
@@ -79,11 +88,7 @@ export function planSleep({ span, clock, profile, duties, foreseen, reported, ex
     ].sort((a, b) => a.startH - b.startH);
   const basisTimes = new TimeIndex(bases.sort((a, b) => a.timeH - b.timeH).map((change) => change.timeH));
   const doubtful = naps.filter(({ share }) => share < 1);
-  const doubtStarts = indexByStart(doubtful);
-  const shareAt = (timeH: number): number => {
-    const share = doubtful[doubtStarts.at(timeH)]?.share ?? 0;
-    return Math.min(share, 1 - share);
-  };
+  const shareAt = minorityShare(doubtful);
   const isUsual = ({ share }: Nap): boolean => share > 0.5;
   return {
     startH,

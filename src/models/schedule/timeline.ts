@@ -32,11 +32,9 @@ export type Advance<State> = (state: State, hours: number, episode: Episode) => 
 
 /** A timeline, cut into episodes. */
 export class Episodes {
-  readonly all: readonly Episode[];
   private readonly starts: TimeIndex;
 
-  constructor(timeline: Timeline) {
-    this.all = timeline.sleep.split(timeline).map(({ startH, endH, inside }) => ({ startH, endH, asleep: inside }));
+  constructor(readonly all: readonly Episode[]) {
     this.starts = indexByStart(this.all);
   }
 
@@ -51,6 +49,9 @@ export class Episodes {
     return states;
   }
 }
+
+export const episodesOf = (timeline: Timeline): Episodes =>
+  new Episodes(timeline.sleep.split(timeline).map(({ startH, endH, inside }) => ({ startH, endH, asleep: inside })));
 
 /** Hours since the last sleep, and 0 during one. */
 export const hoursAwakeAt = (timeline: Timeline, timeH: number): number =>
@@ -76,7 +77,7 @@ export function solveByEpisode<State>(
   initial: State,
   advance: Advance<State>,
 ): (timeH: number) => State {
-  const episodes = new Episodes(timeline);
+  const episodes = episodesOf(timeline);
   const states = episodes.statesFrom(initial, advance);
   return (timeH) => {
     const index = episodes.indexAt(timeH);

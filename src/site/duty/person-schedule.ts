@@ -3,7 +3,15 @@ import { LONGEST_AWAKE_DAYS, type SleepReport } from '../../models/check-in/repo
 import { evidencedDuties, shiftStartMs, sinceEveningIfAtNight, stayingOn, workedDuties } from '../../models/duty.js';
 import { lastResult } from '../../models/last-result.js';
 import { predictSchedule, type SchedulePrediction } from '../../models/schedule/predict.js';
-import { contains, type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals, sameTimes } from '../../models/time.js';
+import {
+  asMerged,
+  contains,
+  type Interval,
+  MS_PER_DAY,
+  MS_PER_HOUR,
+  mergeIntervals,
+  sameTimes,
+} from '../../models/time.js';
 import { zoneChangesOf } from '../../roster/planning/person.js';
 import type { Shift } from '../../roster/roster.js';
 import type { DutyParts } from './duty-parts.js';
@@ -87,7 +95,7 @@ export class PersonSchedule {
     const reportedSleep = this.parts.plan.sleepLog.get(this.operator)?.filter(({ startMs }) => startMs <= nowMs) ?? [];
     const dayMs = dayOf(nowMs);
     const fromMs = dayMs - LOOK_BACK_MS;
-    const plan = { dayMs, shifts, duties: mergeIntervals(shifts), reportedSleep: [] };
+    const plan = { dayMs, shifts, duties: asMerged(shifts), reportedSleep: [] };
     const work = { dayMs, shifts, duties, reportedSleep };
     const planned = this.lastPlanned([plan], () => this.predict(fromMs, plan));
     const worked = sameInputs([work], [plan]) ? planned : this.lastWorked([work], () => this.predict(fromMs, work));

@@ -63,16 +63,16 @@ export class PersonCheckIns {
     const recent = all.slice(0, MOST_CHECK_INS_A_DAY);
     // The worst single report counts, and a rating is judged against the reports up to its own. So a later answer
     // changes nothing that an earlier one did, and short sleep is not counted twice.
-    const withReportedSleep = past.reports.length > 0 ? [predictWith(past.reports, fromMs)] : [];
+    const withReportedSleep = past.reports.length > 0 ? [predictWith(past.reports, fromMs).kssAlone()] : [];
     const scheduleKss = [...past.scheduleKss];
     const concerns = all.flatMap(ratingConcerns);
     for (const checkIn of recent) {
       if (checkIn.sleep) {
         const reported = predictWith([...past.reports, ...sleepReports(checkIn, worked.sleeps)], fromMs);
-        withReportedSleep.push(reported);
+        withReportedSleep.push(reported.kssAlone());
         concerns.push(...sleepConcerns(checkIn, { planned, reported, duties }));
       }
-      scheduleKss.push(highestKss([worked, ...withReportedSleep], checkIn.timeMs));
+      scheduleKss.push(Math.max(worked.peek(checkIn.timeMs).kss, highestKss(withReportedSleep, checkIn.timeMs)));
     }
 
     const constants = this.personalise ? FITTED_CONSTANTS : withoutOffset(FITTED_CONSTANTS);
@@ -89,9 +89,9 @@ function pastOf(checkIns: readonly CheckIn[], { predictWith }: Outlook): Past {
   if (!first) return { reports: [], scheduleKss: [] };
   const assumed = predictWith([], first.timeMs - LONGEST_AWAKE_MS);
   const reports = checkIns.flatMap((checkIn) => sleepReports(checkIn, assumed.sleeps));
-  const both = [assumed, predictWith(reports, first.timeMs)];
+  const both = [assumed.kssAlone(), predictWith(reports, first.timeMs).kssAlone()];
   return { reports, scheduleKss: checkIns.map(({ timeMs }) => highestKss(both, timeMs)) };
 }
 
-const highestKss = (predictions: readonly SchedulePrediction[], timeMs: number): number =>
-  Math.max(...predictions.map((prediction) => prediction.at(timeMs).kss));
+const highestKss = (predictions: readonly ((timeMs: number) => number)[], timeMs: number): number =>
+  predictions.reduce((highest, kssAt) => Math.max(highest, kssAt(timeMs)), -Infinity);

@@ -131,8 +131,9 @@ export class Person {
     const checkIns = this.work().checkIns.effect(this.parts.records.of(this.id).checkIns, outlook, nowMs);
     const isShortElsewhere = console !== undefined && this.sharing.isShortOfSleep(moment);
     const project: Assessment['project'] = (timeMs) => {
-      const point = outlook.worked.at(timeMs);
-      const planned = isCovered(this.parts, this.id, timeMs) ? outlook.planned.at(timeMs) : undefined;
+      const point = outlook.worked.peek(timeMs);
+      const asPlanned = outlook.planned === outlook.worked ? point : outlook.planned.peek(timeMs);
+      const planned = isCovered(this.parts, this.id, timeMs) ? asPlanned : undefined;
       const voiceAdjustment = timeMs <= dutyEndMs ? (heldVoice?.adjustment ?? 0) : 0;
       const learnedAdjustment = timeMs <= dutyEndMs ? (learned?.adjustment ?? 0) : 0;
       const checkInAdjustment = checkIns.adjustmentAt(timeMs, point.kss);
@@ -162,6 +163,7 @@ export class Person {
         : undefined;
     return {
       ...now,
+      point: outlook.worked.at(nowMs),
       operator: this.id,
       timeMs: nowMs,
       level,

@@ -6,9 +6,10 @@ import type { PlacedSpan } from '../../models/level-time.js';
 import { type Interval, MS_PER_DAY, mergeIntervals, overlaps } from '../../models/time.js';
 import type { Stores } from '../../store/stores.js';
 import type { DutyParts } from '../duty/duty-parts.js';
+import { observedDuty } from '../duty/person-schedule.js';
 import { consolesOf } from '../duty/placement.js';
 import { HISTORY_MS } from '../duty/plan.js';
-import { hasConsole, isCovered } from '../duty/site-roster.js';
+import { hasConsole, isCovered, shiftsOf } from '../duty/site-roster.js';
 import { plannedShifts, workedDuty } from './worked-duty.js';
 
 export type SummaryParts = DutyParts & Pick<Stores, 'entries'>;
@@ -29,6 +30,7 @@ export function summariseDuty(parts: SummaryParts, operator: string, open: OpenT
   const { config, plan } = parts;
   const { fromMs, nowMs, closed } = open;
   const known = { startMs: fromMs - HISTORY_MS, endMs: nowMs + 2 * MS_PER_DAY };
+  if (!hasDutyNear(parts, operator, open)) return [];
   const duty = workedDuty(parts, operator, known, nowMs);
   const planned = without(plannedShifts(parts, operator, known), closed);
   const worked = without(cutTo(duty.worked, { ...known, endMs: nowMs }), closed);
@@ -69,6 +71,13 @@ export function summariseDuty(parts: SummaryParts, operator: string, open: OpenT
       findings: findings.filter((finding) => shifts.find((each) => overlaps(each, finding)) === shift),
     };
   });
+}
+
+/** A quick look, as most people are off during any one shift. */
+function hasDutyNear(parts: SummaryParts, operator: string, { range, levels, nowMs }: OpenTime): boolean {
+  const near = { startMs: range.startMs - 2 * LONGEST_BREAK_MS, endMs: range.endMs + 2 * LONGEST_BREAK_MS };
+  const rostered = [...plannedShifts(parts, operator, near), ...shiftsOf(parts, operator, near)];
+  return [...rostered, ...levels, ...observedDuty(parts, operator, nowMs)].some((span) => overlaps(span, near));
 }
 
 function findingsOf(parts: SummaryParts, operator: string, worked: readonly Interval[], nowMs: number): KeptFinding[] {

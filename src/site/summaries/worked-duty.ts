@@ -40,7 +40,7 @@ export function workedDuty(parts: DutyParts, operator: string, span: Interval, n
   return {
     rostered,
     observed,
-    worked: evidencedDuties(stayed, observed).filter(({ startMs, endMs }) => endMs > startMs),
+    worked: mergeIntervals(evidencedDuties(stayed, observed)).filter(({ startMs, endMs }) => endMs > startMs),
   };
 }
 

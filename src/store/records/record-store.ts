@@ -71,7 +71,8 @@ export class RecordStore {
 
   /** Spelled as it was asked for. Each of its lists is the same object until that list changes. */
   of(operator: string): OperatorRecord {
-    return { ...(this.people.get(this.names.spell(operator))?.record ?? NOTHING), operator };
+    const record = this.people.get(this.names.spell(operator))?.record ?? NOTHING;
+    return record.operator === operator ? record : { ...record, operator };
   }
 
   /** Without what is about to expire. Machines forget at different times, and would each put back what the last took out. */

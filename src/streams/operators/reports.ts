@@ -39,8 +39,13 @@ export const alarmChanges = (): Report<Alarmed> =>
     mergeMap(alarmMessages),
   );
 
+const isCommand = (cue: Cue): cue is Extract<Cue, { kind: 'command' }> => cue.kind === 'command';
+
 export const commandedAlarmChanges = (console: string): Report<Cue> =>
-  mergeMap((cue) => (cue.kind === 'command' && cue.events.length > 0 ? alarmMessages({ ...cue, console }) : []));
+  pipe(
+    filter(isCommand),
+    mergeMap((cue) => (cue.events.length > 0 ? alarmMessages({ ...cue, console }) : [])),
+  );
 
 const isAlone = ({ people }: Situation): boolean => people.length <= 1;
 
@@ -76,4 +81,7 @@ export const health = (state: ConsoleState, deliveryCounts: () => DeliveryCounts
   );
 
 export const replies = (): Report<Cue> =>
-  mergeMap((cue) => (cue.kind === 'command' && cue.reply ? [{ kind: 'reply', payload: cue.reply } as const] : []));
+  pipe(
+    filter(isCommand),
+    mergeMap(({ reply }) => (reply ? [{ kind: 'reply', payload: reply } as const] : [])),
+  );

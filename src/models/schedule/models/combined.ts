@@ -1,6 +1,6 @@
 import { rhythm } from '../body-clock.js';
 import type { ScheduleModel } from '../model.js';
-import { type Advance, Episodes, type Timeline } from '../timeline.js';
+import { type Advance, Episodes, episodesOf, type Timeline } from '../timeline.js';
 import { LAPSE_CONSTANTS, McCauley } from './mccauley.js';
 import { homeostatAfter, restedLevel } from './three-process.js';
 
@@ -23,22 +23,25 @@ const USUAL_MID_SLEEP_H = 3;
 export function ratingTerms(
   timeline: Timeline,
   { morningH, mostShiftH }: RatingShape,
-  episodes = new Episodes(timeline),
+  whole = episodesOf(timeline),
+  fromH = -Infinity,
 ): (timeH: number) => number[] {
+  const { clock } = timeline;
   const levelAfter = homeostatAfter(timeline);
   const delayAfter: Advance<number> = (delayH, hours, { asleep, startH }) => {
     if (!asleep) return delayH;
-    const targetH = mostShiftH * rhythm(timeline.clock(startH + hours / 2), USUAL_MID_SLEEP_H + 6);
+    const targetH = mostShiftH * rhythm(clock(startH + hours / 2), USUAL_MID_SLEEP_H + 6);
     return targetH + (delayH - targetH) * Math.exp(-hours / ADAPTS_IN_SLEEP_H);
   };
-  const levels = episodes.statesFrom(restedLevel(timeline), levelAfter);
-  const delays = episodes.statesFrom(0, delayAfter);
+  const first = whole.indexAt(fromH);
+  const episodes = first === 0 ? whole : new Episodes(whole.all.slice(first));
+  const levels = whole.statesFrom(restedLevel(timeline), levelAfter).slice(first);
+  const delays = whole.statesFrom(0, delayAfter).slice(first);
   return (timeH) => {
     const index = episodes.indexAt(timeH);
     const episode = episodes.all[index]!;
     const hours = timeH - episode.startH;
-    const bodyH =
-      timeline.clock(timeH) - (episode.asleep ? delayAfter(delays[index]!, hours, episode) : delays[index]!);
+    const bodyH = clock(timeH) - (episode.asleep ? delayAfter(delays[index]!, hours, episode) : delays[index]!);
     const morning = episode.asleep || hours > 6 * morningH ? 0 : Math.exp(-((hours / morningH) ** 2));
     return [1, levelAfter(levels[index]!, hours, episode), rhythm(bodyH, 0), rhythm(bodyH, 6), morning];
   };
@@ -60,7 +63,7 @@ export const combined: ScheduleModel = {
   source: 'Midwatch, from Ingre et al. 2014 and McCauley et al. 2024',
   ours: true,
   run(timeline) {
-    const episodes = new Episodes(timeline);
+    const episodes = episodesOf(timeline);
     const termsAt = ratingTerms(timeline, RATING_SHAPE, episodes);
     const chronic = new McCauley(timeline, LAPSE_CONSTANTS, episodes);
     return (timeH) => {
@@ -68,5 +71,9 @@ export const combined: ScheduleModel = {
       const kss = weigh(termsAt(timeH), RATING_WEIGHTS);
       return { score: kss, kss, lapses: steady + inertia, lapsesKss: lapsesAsKss(steady) };
     };
+  },
+  rate(timeline, fromH) {
+    const termsAt = ratingTerms(timeline, RATING_SHAPE, episodesOf(timeline), fromH);
+    return (timeH) => weigh(termsAt(timeH), RATING_WEIGHTS);
   },
 };

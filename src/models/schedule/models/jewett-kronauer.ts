@@ -1,7 +1,7 @@
 import { integrate } from '../integrate.js';
 import { kssLine } from '../kss-scale.js';
 import type { ScheduleModel } from '../model.js';
-import { Episodes, hoursAwakeAt, type Timeline } from '../timeline.js';
+import { episodesOf, hoursAwakeAt, type Timeline } from '../timeline.js';
 
 /** Symbols are those of the paper, with its final constants for subjective alertness. */
 export const VARIABLES = { x: 0, xc: 1, n: 2, homeostat: 3 } as const;
@@ -15,7 +15,7 @@ const INERTIA_TAU_H = 0.79;
 
 /** The light-driven pacemaker, and the homeostat that it speeds and slows. */
 export function solvePacemaker(timeline: Timeline): (timeH: number, variable: number) => number {
-  const episodes = new Episodes(timeline).all.map(({ startH, endH, asleep }) => ({
+  const episodes = episodesOf(timeline).all.map(({ startH, endH, asleep }) => ({
     startH,
     endH,
     asleep,

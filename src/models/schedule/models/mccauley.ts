@@ -2,7 +2,7 @@ import { rhythm } from '../body-clock.js';
 import { cubicAt } from '../integrate.js';
 import type { ScheduleModel } from '../model.js';
 import { lengthOf } from '../spans.js';
-import { type Episode, Episodes, type Timeline } from '../timeline.js';
+import { type Episode, episodesOf, type Timeline } from '../timeline.js';
 
 /** Symbols are those of McCauley et al. 2024 (Front Environ Health 3:1362755), with rates per hour. */
 interface Constants {
@@ -87,7 +87,7 @@ export class McCauley {
   constructor(
     private readonly timeline: Timeline,
     private readonly constants: Constants,
-    private readonly episodes = new Episodes(timeline),
+    private readonly episodes = episodesOf(timeline),
   ) {
     this.states = [constants.rested];
     const mostNodes = 1 + this.episodes.all.reduce((most, episode) => Math.max(most, stepsIn(episode)), 0);

@@ -2,7 +2,7 @@ import { rhythm } from '../body-clock.js';
 import { kssLine } from '../kss-scale.js';
 import type { ScheduleModel } from '../model.js';
 import { indexByStart, lengthOf } from '../spans.js';
-import { type Episode, Episodes, type Timeline } from '../timeline.js';
+import { type Episode, episodesOf, type Timeline } from '../timeline.js';
 
 /** This model counts in minutes, and is defined by steps of one. */
 export const FULL_RESERVOIR = 2880;
@@ -52,7 +52,7 @@ function solve(timeline: Timeline, form: Form): (timeH: number) => { steady: num
     }
     return levels;
   };
-  const episodes = new Episodes(timeline).all.map((episode) => {
+  const episodes = episodesOf(timeline).all.map((episode) => {
     const start = { ...episode, level, intensity };
     if (!episode.asleep) level = Math.max(0, level - USE_PER_MINUTE * 60 * lengthOf(episode));
     return { ...start, levels: episode.asleep ? levelsAsleep(episode) : undefined };
