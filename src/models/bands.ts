@@ -2,6 +2,17 @@ import { type Interval, mergeIntervals, overlaps } from './time.js';
 
 export const byStart = (a: Interval, b: Interval): number => a.startMs - b.startMs;
 
+/** Its index among bands in order of start, or their length. */
+export function firstStartingFrom(bands: readonly Interval[], timeMs: number): number {
+  let [low, high] = [0, bands.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((bands[middle]?.startMs ?? Infinity) < timeMs) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The bands that touch `range`, cut to it. */
 export const cutTo = <Band extends Interval>(bands: readonly Band[], range: Interval): Band[] =>
   bands
@@ -17,7 +28,9 @@ export const cutTo = <Band extends Interval>(bands: readonly Band[], range: Inte
 export function without<Band extends Interval>(bands: readonly Band[], holes: readonly Interval[]): Band[] {
   const merged = mergeIntervals(holes);
   return bands.flatMap((band) => {
-    const inside = merged.filter((hole) => overlaps(hole, band));
+    const inside = merged
+      .slice(Math.max(0, firstStartingFrom(merged, band.startMs) - 1), firstStartingFrom(merged, band.endMs))
+      .filter((hole) => overlaps(hole, band));
     if (inside.length === 0 && band.endMs > band.startMs) return [band];
     return [band.startMs, ...inside.map(({ endMs }) => endMs)]
       .map((startMs, index) => ({ ...band, startMs, endMs: inside[index]?.startMs ?? band.endMs }))

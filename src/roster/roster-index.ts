@@ -1,3 +1,4 @@
+import { firstStartingFrom } from '../models/bands.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, overlaps } from '../models/time.js';
 import type { Absence, Roster, Shift } from './roster.js';
 
@@ -88,14 +89,4 @@ export function append<Item>(lists: Map<string, Item[]>, key: string, item: Item
   const list = lists.get(key);
   if (list) list.push(item);
   else lists.set(key, [item]);
-}
-
-function firstStartingFrom(shifts: readonly Shift[], timeMs: number): number {
-  let [low, high] = [0, shifts.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((shifts[middle]?.startMs ?? Infinity) < timeMs) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -25,6 +25,8 @@ const CHECK_EVERY_MS = 5000;
 export function keepPlanFresh(
   { config, plan, faults }: Pick<DutyParts, 'config' | 'plan'> & { faults: FaultList },
   span: () => Interval,
+  /** The roster's, from just before it was loaded. */
+  loadedFingerprint?: string,
 ): Observable<never> {
   // A new date, whether by midnight or by a step of the clock, moves an endless pattern's horizon on.
   const newDate$ = timer(0, CHECK_EVERY_MS).pipe(
@@ -35,7 +37,7 @@ export function keepPlanFresh(
   );
   // A refused file is tried again, as it may only have been busy.
   const roster$ = config.roster
-    ? merge(fileChanges(config.roster.file), newDate$).pipe(
+    ? merge(fileChanges(config.roster.file, faults.has('roster') ? undefined : loadedFingerprint), newDate$).pipe(
         switchMap(() =>
           timer(MS_PER_MINUTE, MS_PER_MINUTE).pipe(
             map(() => true),

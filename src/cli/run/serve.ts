@@ -12,6 +12,7 @@ import { startRetraining } from '../../site/learning/retraining.js';
 import { Database } from '../../store/database.js';
 import { gatherRows } from '../../store/records/gather-rows.js';
 import { wallClock } from '../../streams/clocks.js';
+import { fingerprint } from '../../streams/file-changes.js';
 import { keepPlanFresh } from '../../streams/keep-plan-fresh.js';
 import { liveInputs, recordingStartMs } from '../../streams/live-inputs.js';
 import { periodOf, whenChanged } from '../../streams/operators/cadence.js';
@@ -34,6 +35,8 @@ export async function serve(
   setFlagsFromString('--heap-growing-percent=30');
   // What a start keeps would teach V8 to put every later list of that kind straight into the old heap.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // On two busy cores, the helper threads mostly wait for each other.
+  setFlagsFromString('--no-parallel-scavenge');
   const database = borrowed ?? Database.open(config.stateDir);
   const agent = new Agent(config, database, gatherRows(database, config), log);
   const { subscriptions } = agent;
@@ -41,13 +44,14 @@ export async function serve(
   try {
     const span = liveSpan(config);
     const now = (): number => span().endMs;
+    const rosterFingerprint = config.roster && (await fingerprint(config.roster.file));
     await duty.plan.loadOrKeep(span());
     if (signal.aborted) return;
     const connected = await agent.connect(now);
     const { brokerUrl, boardUrl } = connected;
     if (boardUrl) log.info({ url: boardUrl }, 'Serving the board');
     subscriptions.add(agent.messages$.subscribe(onMessage));
-    subscriptions.add(keepPlanFresh({ config, plan: duty.plan, faults }, span).subscribe());
+    subscriptions.add(keepPlanFresh({ config, plan: duty.plan, faults }, span, rosterFingerprint).subscribe());
     await agent.awaitRecords(connected, signal);
     if (signal.aborted) return;
     agent.own(startRetraining(agent.retraining, now));

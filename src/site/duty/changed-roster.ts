@@ -135,6 +135,7 @@ export class ChangedRoster extends RosterIndex {
   }
 
   override shiftsAt(console: string, span: Interval): Shift[] {
+    if (this.placed.length === 0) return super.shiftsAt(console, span);
     const placed = this.placed.filter((shift) => shift.console === console && overlaps(shift, span));
     return [...super.shiftsAt(console, span), ...placed].sort(byStart);
   }

@@ -24,7 +24,10 @@ export function candidateFor(
 ): Person {
   const { config, plan, signIns } = parts;
   const known = shiftsOf(parts, operator, ALL_TIME);
-  const later = roster.shiftsOf(operator, ALL_TIME).filter((own) => !known.some((each) => overlaps(each, own)));
+  const later =
+    roster === plan.roster
+      ? []
+      : roster.shiftsOf(operator, ALL_TIME).filter((own) => !known.some((each) => overlaps(each, own)));
   const rostered = [...known, ...later];
   const atWork = isAtConsole || signIns.ofOperator(operator, nowMs).some((signIn) => holds(parts, signIn, nowMs));
   const duty = new PersonSchedule(operator, parts).duty(nowMs, { atWork });

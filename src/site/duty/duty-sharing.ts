@@ -28,22 +28,20 @@ const asFiled = ({ config, plan }: DutyParts): PlacementParts => ({ config, plan
 /** Everyone who works at this agent's consoles, with those consoles. Those who are on duty soonest come first. */
 export function peopleHere(parts: DutyParts, nowMs: number): Map<string, Set<string>> {
   const { config, signIns } = parts;
-  const seats = config.consoles.flatMap((console) => [
-    ...shiftsDueAt(asFiled(parts), console, sharedSpan(nowMs)).map(({ operator, startMs }) => ({
-      operator,
-      console,
-      awayMs: Math.abs(startMs - nowMs),
-    })),
-    ...[...signIns.peopleAt(console.id), ...(console.operator ? [console.operator] : [])].map((operator) => ({
-      operator: parts.plan.spelling(operator),
-      console,
-      awayMs: MS_PER_DAY,
-    })),
-  ]);
-  const people = new Map<string, Set<string>>();
-  for (const { operator, console } of seats.sort((a, b) => a.awayMs - b.awayMs))
-    people.set(operator, (people.get(operator) ?? new Set<string>()).add(console.id));
-  return people;
+  const people = new Map<string, { awayMs: number; consoles: Set<string> }>();
+  const seat = (operator: string, console: string, awayMs: number): void => {
+    const person = people.get(operator) ?? { awayMs, consoles: new Set<string>() };
+    person.awayMs = Math.min(person.awayMs, awayMs);
+    person.consoles.add(console);
+    people.set(operator, person);
+  };
+  for (const console of config.consoles) {
+    for (const { operator, startMs } of shiftsDueAt(asFiled(parts), console, sharedSpan(nowMs)))
+      seat(operator, console.id, Math.abs(startMs - nowMs));
+    for (const operator of [...signIns.peopleAt(console.id), ...(console.operator ? [console.operator] : [])])
+      seat(parts.plan.spelling(operator), console.id, MS_PER_DAY);
+  }
+  return new Map([...people].sort(([, a], [, b]) => a.awayMs - b.awayMs).map(([id, { consoles }]) => [id, consoles]));
 }
 
 /** Makes the person's record say what this agent knows of their duty. `consoles` are those here at which they work. */

@@ -17,7 +17,8 @@ export function shiftsPlacedAt({ config, plan }: PlacementParts, console: Consol
 
 /** Those, and the shifts of the console's named operator, in order. */
 export function shiftsDueAt(parts: PlacementParts, console: ConsoleSettings, span: Interval): Shift[] {
-  const own = console.operator === undefined ? [] : parts.plan.roster.shiftsOf(console.operator, span);
+  if (console.operator === undefined) return shiftsPlacedAt(parts, console, span);
+  const own = parts.plan.roster.shiftsOf(console.operator, span);
   return [...new Set([...own, ...shiftsPlacedAt(parts, console, span)])].sort((a, b) => a.startMs - b.startMs);
 }
 

@@ -206,14 +206,16 @@ export class Plan {
 
   private withEntries(): InForce {
     const { filed, configuredHours } = this;
-    return this.lastInForce([filed, configuredHours, this.parts.records.planRevision], () => {
-      const entries = this.entriesInForce();
-      return {
-        roster: this.withChanges(filed, entries),
-        hours: configuredHours && withDeviations(configuredHours, entries),
-      };
-    });
+    return this.lastInForce([filed, configuredHours, this.parts.records.planRevision], this.layEntries);
   }
+
+  private readonly layEntries = (): InForce => {
+    const entries = this.entriesInForce();
+    return {
+      roster: this.withChanges(this.filed, entries),
+      hours: this.configuredHours && withDeviations(this.configuredHours, entries),
+    };
+  };
 
   private entriesInForce(): PersonEntry[] {
     const spell = speller([...operatorsIn(this.parts.config), ...this.rosteredIds()]);

@@ -70,8 +70,10 @@ export class Answerer {
       return { standings: learning.statuses().map((status) => ({ ...about, ...status })) };
     }
     if (query.query === 'kept') return keptAbout(this.parts, query.operator);
-    if (query.query === 'cover')
-      return coverFor(this.parts, query, this.now(), (id) => this.consoleOf(id) !== undefined);
+    if (query.query === 'cover') {
+      const present = new Set(this.consoles.flatMap((id) => this.latest.peopleAt(id).map(({ operator }) => operator)));
+      return coverFor(this.parts, query, this.now(), (id) => present.has(id));
+    }
     const range = { startMs: query.startMs, endMs: query.endMs };
     if (query.query === 'staffing') return staffingIn(this.parts, range);
     if (query.query === 'report') return reportOn(this.parts, this.history, range, this.now());
