@@ -34,6 +34,7 @@ describe('a list', () => {
       operators: ['007', 'Zoë O’Neill'],
       coverage: { startMs: Date.parse('2027-01-13T06:00Z'), endMs: Date.parse('2027-01-15T06:00Z') },
       warnings: [],
+      isWhole: true,
     });
   });
 

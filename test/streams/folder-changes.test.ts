@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { fileChanges } from '../../src/streams/file-changes.js';
+import { fileChanges, fingerprint } from '../../src/streams/file-changes.js';
 import { scratchFolder } from '../support/folders.js';
 
 test("a folder of sleep logs changes when one person's file is rewritten, added or removed", async () => {
@@ -11,6 +11,8 @@ test("a folder of sleep logs changes when one person's file is rewritten, added 
   const folder = scratchFolder({ 'op-17.csv': 'start,end\n' });
   let changes = 0;
   const watching = fileChanges(folder).subscribe(() => changes++);
+  let sinceRead = 0;
+  watching.add(fileChanges(folder, await fingerprint(folder)).subscribe(() => sinceRead++));
   onTestFinished(() => watching.unsubscribe());
   const nextSecond = async () => {
     vi.advanceTimersByTime(1000);
@@ -28,5 +30,6 @@ test("a folder of sleep logs changes when one person's file is rewritten, added 
     edit();
     while ((await nextSecond()) === before);
     for (let second = 0; second < 5; second++) expect(await nextSecond()).toBe(before + 1);
+    expect(sinceRead).toBe(before);
   }
 });
