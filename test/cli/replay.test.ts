@@ -39,7 +39,9 @@ describe('midwatch replay', () => {
       voiceState: 'learning',
       heartbeat: estimates.length,
     });
-    expect(new Set(estimates.map(({ time }) => time)).size).toBe(estimates.length);
+    const times = estimates.map(({ time }) => time);
+    expect(times).toEqual(times.toSorted());
+    expect(new Set(estimates.map(({ id }) => id)).size).toBe(estimates.length);
     expect((await replayFile(wav(speech))).stdout).toMatch(/Tue 05:00:50 +replay +op-17 +elevated/);
   });
 

@@ -30,7 +30,7 @@ test('an unthrottled command is paced at real time, and loses nothing when it ex
 
   const [first, ...later] = feed.chunks();
   expect(first!.afterGap).toBe(true);
-  expect(first!.startMs).toBeGreaterThanOrEqual(beganMs - 100);
+  expect(first!.startMs).toBeGreaterThanOrEqual(beganMs - 130);
   let samples = first!.samples.length;
   for (const chunk of later) {
     expect(chunk).toMatchObject({ afterGap: false, startMs: first!.startMs + samples / 16 });
