@@ -15,9 +15,10 @@ const PRINT_USAGE =
 const [people = 1000, wanted = ''] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'midwatch-bench-'));
 const write = (name, options) => writeFileSync(join(folder, name), irregularRoster({ people, ...options }));
-write('year.csv', { seed: 1 });
-write('other.csv', { seed: 2 });
-write('quarter.csv', { seed: 1, days: 91 });
+write('year.csv');
+write('other.csv', { changed: people });
+write('swapped.csv', { changed: people / 10 });
+write('quarter.csv', { days: 91 });
 
 const YEAR = '--from 2027-01-01 --to 2028-01-01';
 const NIGHT = '--from 2027-03-20T18:00 --to 2027-03-21T06:00';
@@ -26,7 +27,8 @@ const JOBS = {
   'forecast csv': `forecast --roster year.csv ${YEAR} --format csv`,
   'forecast json': `forecast --roster year.csv ${YEAR} --format json`,
   'forecast report': `forecast --roster year.csv ${YEAR} --rules us-pipeline --report report.html`,
-  compare: `compare year.csv other.csv ${YEAR} --rules us-pipeline`,
+  'compare, all changed': `compare year.csv other.csv ${YEAR} --rules us-pipeline`,
+  'compare, a tenth changed': `compare year.csv swapped.csv ${YEAR} --rules us-pipeline`,
   'cover, quarter': `cover --roster quarter.csv ${NIGHT} --rules us-pipeline`,
   'cover, year': `cover --roster year.csv ${NIGHT} --rules us-pipeline`,
   advise: `advise --roster year.csv ${NIGHT} --operator op-1`,

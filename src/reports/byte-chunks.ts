@@ -1,5 +1,5 @@
 const WORD_BYTES = 8;
-const PIECES_IN_CHUNK = 4096;
+const PIECES_IN_CHUNK = 16_384;
 const MOST_NUMBERS_KEPT = 250_000;
 
 /** Stands for some text that has been encoded. */
@@ -17,7 +17,6 @@ export class ByteChunks {
     return this.queued >= PIECES_IN_CHUNK;
   }
 
-  /** The text must be printable: it is copied as doubles, and U+007F could spell a NaN. */
   piece(text: string): Piece {
     const start = this.starts.at(-1) ?? 0;
     const end = start + Buffer.byteLength(text);
@@ -43,6 +42,7 @@ export class ByteChunks {
       const piece = queue[at] as Piece;
       const end = startOf(piece + 1);
       let from = startOf(piece);
+      // No UTF-8 spells a NaN, the one double whose bytes a copy might change.
       // What is copied past the end of one piece is overwritten by the next.
       for (; from < end; from += 2 * WORD_BYTES, to += 2 * WORD_BYTES) {
         target.setFloat64(to, source.getFloat64(from, true), true);

@@ -24,9 +24,8 @@ export interface StaffedSite extends Listing {
   readonly consoles?: readonly (ConsoleDetails & StaffedConsole)[];
 }
 
-const consolesIn = ({ shifts, openShifts = [] }: Roster): string[] => [
-  ...new Set([...shifts, ...openShifts].flatMap(({ console }) => console ?? [])),
-];
+const consolesIn = ({ shifts, openShifts = [] }: Roster): string[] =>
+  [...new Set([...shifts, ...openShifts].map(({ console }) => console))].filter((id) => id !== undefined);
 
 /** The consoles that either roster leaves empty at some time in `period`. */
 export function compareStaffing(
@@ -39,10 +38,10 @@ export function compareStaffing(
   const isPlaced = rosters.every(({ shifts }) => shifts.some(({ console }) => console !== undefined));
   const spell = consoleSpeller(named[0]?.map((id) => ({ id })));
   const sides = rosters.map((roster) => {
-    const shifts = roster.shifts.map((shift) => ({
-      ...shift,
-      console: isPlaced ? shift.console && spell(shift.console) : undefined,
-    }));
+    const shifts = roster.shifts.map((shift) => {
+      const console = isPlaced ? shift.console && spell(shift.console) : undefined;
+      return console === shift.console ? shift : { ...shift, console };
+    });
     return { roster: new RosterIndex({ ...roster, shifts }), directory: directoryOf(site, roster), timezone };
   });
   const consoles = isPlaced ? [...new Set(named.flat().map(spell))].sort(byName) : [null];
