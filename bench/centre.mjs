@@ -54,7 +54,8 @@ let estimateMs = 0;
 client.on('message', (topic, payload) => {
   const message = payload.length > 0 ? JSON.parse(payload) : {};
   if (topic.endsWith('/estimate')) estimateMs = Date.parse(message.time);
-  else if (message.faults) faults.add(message.detail);
+  // On a slow start, health says for a moment that the records are still being read.
+  else if (message.faults && message.faults !== 'waiting') faults.add(message.detail);
   else if (message.rosters?.length > 0) sharedRosters.add(message.operator);
 });
 // The last console is the last to be served at each tick.
@@ -142,8 +143,6 @@ async function timePage(name, path, body) {
   await reading();
   const response = await fetch(origin + path, { headers: { origin, 'content-type': 'application/json' }, ...post });
   const answer = await response.text();
-  // The estimates that an entry changes are part of its cost.
-  if (body) await skipTo(nowMs + 1000);
   const { cpuMs } = await reading(name);
   console.log(`${name}: ${cpuMs} ms of CPU, ${Math.round(answer.length / 1000)} kB`);
   if (!response.ok || /"missing":\[\{|did not answer/.test(answer)) faults.add(`${name}: ${answer.slice(-300)}`);
@@ -161,6 +160,8 @@ async function timeBoard() {
   await timePage('report on a week', `/api/report?${week}`);
   const absence = { action: 'absence', operator, type: 'sick', from: iso(startMs), to: iso(endMs), by: 'bench' };
   await timePage('an entry', '/api/entry', absence);
+  await skipTo(nowMs + 1000);
+  console.log(`The new estimates and forecasts after it: ${(await reading('after an entry')).cpuMs} ms of CPU`);
 }
 
 async function watchMemory(days) {
