@@ -32,7 +32,7 @@ export async function serve(
   // Keeps V8's young heap at 2 MB. It would grow to 32 MB or more, for no gain in speed.
   setFlagsFromString('--semi-space-growth-factor=1');
   // V8 would let garbage reach four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=20');
   // What a start keeps would teach V8 to put every later list of that kind straight into the old heap.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // On two busy cores, the helper threads mostly wait for each other.

@@ -10,13 +10,17 @@ const findSpeech =
   <Piece>(newCutter: () => Cutter<Piece>): OperatorFunction<AudioEvent, Piece | SpeechActivity> =>
   (audio$) =>
     defer(() => {
-      const finder = new SpeechFinder(newCutter());
+      // Made when needed, as its buffers would be wasted on a console with no audio.
+      let finder: SpeechFinder<Piece> | undefined;
       return audio$.pipe(
-        map((event) => (event.kind === 'audio' ? finder.push(event) : finder.flush())),
+        map((event) => {
+          finder ??= new SpeechFinder(newCutter());
+          return event.kind === 'audio' ? finder.push(event) : finder.flush();
+        }),
         // Most chunks give nothing, and an empty list would still cost a subscription.
         filter((found) => found.length > 0),
         mergeAll(),
-        concatWith(defer(() => finder.flush())),
+        concatWith(defer(() => finder?.flush() ?? [])),
       );
     });
 
