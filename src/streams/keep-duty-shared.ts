@@ -43,13 +43,14 @@ export function keepDutyShared(
     failedAtMs = now();
     faults.set('pipeline', `Sharing duty with other agents failed: ${messageOf(error)}. Please report it.`);
   };
-  const step$ = interval(STEP_MS).pipe(
-    startWith(0),
-    filter(() => !faults.has('clock')),
-    map(now),
-  );
+  const every = (periodMs: number): Observable<number> =>
+    interval(periodMs).pipe(
+      startWith(0),
+      filter(() => !faults.has('clock')),
+      map(now),
+    );
   const changes$ = records.changes$.pipe(tap(({ after }) => round.note(after.operator)));
-  const sharing$ = step$.pipe(
+  const sharing$ = every(STEP_MS).pipe(
     withLatestFrom(caughtUp$),
     tap(([nowMs, isCaughtUp]) => {
       if (isCaughtUp) round.step(nowMs);
@@ -57,7 +58,7 @@ export function keepDutyShared(
     }),
     contain({ noteFailure }),
   );
-  const checks$ = step$.pipe(
+  const checks$ = every(MS_PER_SECOND).pipe(
     withLatestFrom(consoles$.pipe(debounceTime(STATUSES_SETTLE_MS), startWith(undefined))),
     whenChanged(([nowMs, consoles]) => [periodOf(nowMs), consoles, plan.roster]),
     tap(([nowMs, consoles]) => checkRoster(parts, consoles, nowMs)),
