@@ -16,6 +16,8 @@ export default defineConfig({
           exclude: ['test/system/**', 'test/data/**'],
           env,
           testTimeout: 60_000,
+          // Loading the source afresh for each file would take a fifth of the time.
+          isolate: false,
         },
       },
       // Needs the programs and models that .ci/run installs.

@@ -1,12 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { REPOSITORY } from '../support/folders.js';
 import { stubEnv } from './support.js';
 
 test('telemetry is off when ONNX Runtime loads, though the environment asks for it', async () => {
   stubEnv('ORT_DISABLE_TELEMETRY', '0');
   let settingAtLoad: string | undefined;
+  vi.resetModules();
+  onTestFinished(() => {
+    vi.doUnmock('onnxruntime-node');
+    vi.resetModules();
+  });
   // A stand-in, so that a failure of this test sends nothing either.
   vi.doMock('onnxruntime-node', () => {
     settingAtLoad = process.env.ORT_DISABLE_TELEMETRY;

@@ -8,6 +8,11 @@ const CAMERA = /^(models\/face|inference\/face|web\/camera)\/|^cli\/(face\/run-f
 const IMAGE_DECODERS = /^(jpeg-js|pngjs)\//;
 const STUDIES = /^studies\//;
 
+/** The bundler heads each part of a chunk with its source's path. */
+const sourcesOf = (url: string) => [
+  ...new Set(readFileSync(new URL(url), 'utf8').match(/(?<=^\/\/ src\/).*(?=\.ts$)/gm)),
+];
+
 /** Every file that an agent with both pages runs, from its start through a reload to its end, as V8 lists them. */
 async function loadedBy(settings: object) {
   const folder = scratchFolder({ 'roster.csv': rosterAroundNow() });
@@ -29,7 +34,11 @@ async function loadedBy(settings: object) {
   expect(await agent.stop()).toBe(0);
   const files = readdirSync(coverage)
     .flatMap((name) => JSON.parse(readFileSync(join(coverage, name), 'utf8')).result)
-    .map(({ url }) => url.replace(/.*\/node_modules\/|.*\/dist\//, ''));
+    .flatMap(({ url }) =>
+      /\/dist\/(bundle\/|cli\/main)/.test(url) && !url.includes('/node_modules/')
+        ? sourcesOf(url)
+        : url.replace(/.*\/node_modules\/|.*\/dist\//, ''),
+    );
   return (pattern: RegExp) => files.filter((file) => pattern.test(file));
 }
 
@@ -41,7 +50,7 @@ it('an agent without the camera loads nothing of it, nor of the studies', async 
 
 it('an agent with the camera loads its routes, and leaves the image decoders to a check-in', async () => {
   const loaded = await loadedBy({ camera: {} });
-  expect(loaded(CAMERA)).toContain('web/camera/routes.js');
+  expect(loaded(CAMERA)).toContain('web/camera/routes');
   expect(loaded(/^hono\//)).not.toEqual([]);
   expect([IMAGE_DECODERS, STUDIES].flatMap(loaded)).toEqual([]);
 });
