@@ -95,14 +95,14 @@ it('is sent a trial by doctor only when asked, and nothing by a replay that alar
   const start = roster.split('\n')[2].split(',')[1];
   const hoursBefore = (hours: number) => new Date(Date.parse(start) - hours * 3_600_000).toISOString();
   const folder = scratchFolder({
-    'roster.csv': roster,
+    // Unlike short sleep, too long a shift alarms at any time of day.
+    'roster.csv': `${roster}\nop-17,${hoursBefore(15)},${start},desk-1`,
     'quiet.wav': wav(new Int16Array(32_000)),
-    'sleep.csv': `operator,start,end\nop-17,${hoursBefore(3)},${hoursBefore(2)}`,
   });
   const config = writeConfig(folder, {
     embeddedBroker: { port: await freePort() },
     roster: { file: 'roster.csv' },
-    sleepLog: { file: 'sleep.csv' },
+    hours: { rules: 'us-pipeline' },
     consoles: [{ id: 'desk-1', audio: { type: 'file', path: 'quiet.wav', start } }],
     notify: [
       { id: 'chat', type: 'webhook', url: hook.url },
