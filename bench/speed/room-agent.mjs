@@ -10,7 +10,7 @@ import { Hearing } from '../../dist/site/console/hearing.js';
 const settings = JSON.parse(process.argv[2]);
 const lines = new Map(settings.consoles.map(({ id }) => [id, { encoding: [], unpublished: [] }]));
 const windows = [];
-let gaps = 0;
+const gapsAtMs = [];
 
 function observe({ prototype }, name, before) {
   const original = prototype[name];
@@ -24,7 +24,7 @@ function observe({ prototype }, name, before) {
 observe(ConsoleState, 'noteAudio', (state, { kind, startMs, afterGap }) => {
   if (kind !== 'audio') return;
   const line = lines.get(state.settings.id);
-  if (afterGap && line.originMs) gaps++;
+  if (afterGap && line.originMs) gapsAtMs.push(startMs - line.originMs);
   line.originMs ??= startMs;
   line.chunkMs = startMs - line.originMs;
 });
@@ -49,6 +49,6 @@ const delay = monitorEventLoopDelay({ resolution: 1 });
 process.on('disconnect', () => stop.abort());
 process.on('message', (request) => {
   if (request === 'begin') delay.enable();
-  else process.send({ windows, gaps, delayMs: { p99: delay.percentile(99) / 1e6, max: delay.max / 1e6 } });
+  else process.send({ windows, gapsAtMs, delayMs: { p99: delay.percentile(99) / 1e6, max: delay.max / 1e6 } });
 });
 await serve(makeConfig(settings), createLogger('error'), stop.signal, onMessage);

@@ -68,7 +68,7 @@ async function run(channels, { speech, seconds, encoder, enrolled, scratch }, en
   const after = familyUsage(agent.pid);
   await sleep(LAST_ESTIMATES_MS);
   agent.send('report');
-  const [{ windows: all, gaps, delayMs }] = await once(agent, 'message');
+  const [{ windows: all, gapsAtMs, delayMs }] = await once(agent, 'message');
   radio.stop();
   await subscriber.endAsync();
   agent.disconnect();
@@ -85,7 +85,9 @@ async function run(channels, { speech, seconds, encoder, enrolled, scratch }, en
   return {
     windows: windows.length,
     dropped: windows.filter(({ lost }) => lost).length,
-    'gaps in the audio': gaps,
+    'gaps in the audio, while warming up and after': [true, false]
+      .map((isEarly) => gapsAtMs.filter((atMs) => atMs < WARM_UP_MS === isEarly).length)
+      .join(', '),
     'consoles that are scoring': scoring.size,
     'hop, s': `${Math.min(...hopsSeconds)} to ${Math.max(...hopsSeconds)}`,
     'window closed to subscriber, median and p99 ms': latencyFrom('closedMs'),
