@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { durationMs, port, topicId } from '../files/fields.js';
+import { durationMs, optionalFile, port, topicId } from '../files/fields.js';
 
 const TLS_SCHEMES = ['mqtts:', 'wss:'];
 const SCHEMES = ['mqtt:', 'ws:', ...TLS_SCHEMES];
@@ -23,8 +23,6 @@ const brokerUrls = z.union([z.string(), z.array(z.string()).min(1).max(MOST_BROK
   }),
 );
 
-const file = (description: string): z.ZodOptional<z.ZodString> => z.string().min(1).optional().describe(description);
-
 const sparkplugSchema = z
   .strictObject({
     groupId: topicId.optional().describe("The default is the site's id."),
@@ -41,11 +39,11 @@ export const mqttSchema = z
   .strictObject({
     url: brokerUrls.describe('The broker, such as mqtt://127.0.0.1:1883, or a list of brokers to try in turn.'),
     username: z.string().min(1).optional().describe('The login at the broker.'),
-    passwordFile: file('A file that holds only the password.'),
-    caFile: file("The CA that signed the broker's certificate, as PEM. The default is the public CAs."),
-    certFile: file("This agent's client certificate, as PEM."),
-    keyFile: file('The private key of the client certificate, as PEM.'),
-    keyPassphraseFile: file("A file that holds only the key's passphrase, if it has one."),
+    passwordFile: optionalFile('A file that holds only the password.'),
+    caFile: optionalFile("The CA that signed the broker's certificate, as PEM. The default is the public CAs."),
+    certFile: optionalFile("This agent's client certificate, as PEM."),
+    keyFile: optionalFile('The private key of the client certificate, as PEM.'),
+    keyPassphraseFile: optionalFile("A file that holds only the key's passphrase, if it has one."),
     timeout: durationMs('1s', '30s').prefault('10s').describe('A broker that is silent for this long is given up.'),
     mqtt5: z
       .boolean()

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { z } from 'zod';
 import { InputError } from '../errors.js';
-import { durationMs, parsedText, port } from '../files/fields.js';
+import { durationMs, optionalFile, parsedText, port } from '../files/fields.js';
 import { isLoopback } from './web-schema.js';
 
 const MOST_DESTINATIONS = 20;
@@ -35,8 +35,6 @@ const recipients = z
   .pipe(z.array(parsedText(parseAddress)).min(1).max(MOST_RECIPIENTS))
   .transform((addresses) => [...new Set(addresses)]);
 
-const file = (description: string): z.ZodOptional<z.ZodString> => z.string().min(1).optional().describe(description);
-
 const step = {
   id: z
     .string()
@@ -44,7 +42,7 @@ const step = {
     .describe('Names it in faults and in the log, such as duty-manager.'),
   after: durationMs('0s', '24h').prefault('0s').describe('How long an alarm has gone unacknowledged. 0s is at once.'),
   priority: z.enum(['high', 'medium', 'low']).default('low').describe('The lowest priority that is sent.'),
-  caFile: file("The CA that signed the server's certificate, as PEM. The default is the public CAs."),
+  caFile: optionalFile("The CA that signed the server's certificate, as PEM. The default is the public CAs."),
 };
 
 const webhookSchema = z
@@ -54,8 +52,8 @@ const webhookSchema = z
     url: parsedText((text) => parseWebhookUrl(text).href)
       .optional()
       .describe('Where to post. It must be https://, except on loopback.'),
-    urlFile: file('A file that holds only the URL, for one that is secret. Give this or url.'),
-    tokenFile: file('A file that holds only a token, sent as "Authorization: Bearer".'),
+    urlFile: optionalFile('A file that holds only the URL, for one that is secret. Give this or url.'),
+    tokenFile: optionalFile('A file that holds only a token, sent as "Authorization: Bearer".'),
     format: z
       .enum(['text', 'json', 'teams'])
       .default('text')
@@ -79,7 +77,7 @@ const emailSchema = z
       .optional()
       .describe('The default is implicit on port 465, and else starttls. none is for a relay that needs no login.'),
     username: z.string().min(1).optional().describe('The login at the server.'),
-    passwordFile: file('A file that holds only the password.'),
+    passwordFile: optionalFile('A file that holds only the password.'),
   })
   .superRefine(({ host, tls, username, passwordFile, caFile }, context) => {
     const problem = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });

@@ -1,10 +1,9 @@
 import { isIP } from 'node:net';
 import { z } from 'zod';
+import { optionalFile } from '../files/fields.js';
 
 export const isLoopback = (address: string): boolean =>
   address === 'localhost' || address === '::1' || (isIP(address) === 4 && address.startsWith('127.'));
-
-const file = (description: string): z.ZodOptional<z.ZodString> => z.string().min(1).optional().describe(description);
 
 export const webSchema = z
   .strictObject({
@@ -14,10 +13,12 @@ export const webSchema = z
       .default('127.0.0.1')
       .describe('Where to listen. Anything but loopback needs certFile, keyFile and a supervisor account.'),
     port: z.int().min(0).max(65_535).default(8480).describe('0 takes any free port.'),
-    certFile: file('The TLS certificate, as PEM. The pages answer only to the names and addresses in it.'),
-    keyFile: file('The private key of the certificate, as PEM.'),
-    keyPassphraseFile: file("A file that holds only the key's passphrase, if it has one."),
-    accountsFile: file("Supervisors' passwords and operators' PINs, hashed. The default is accounts.json in stateDir."),
+    certFile: optionalFile('The TLS certificate, as PEM. The pages answer only to the names and addresses in it.'),
+    keyFile: optionalFile('The private key of the certificate, as PEM.'),
+    keyPassphraseFile: optionalFile("A file that holds only the key's passphrase, if it has one."),
+    accountsFile: optionalFile(
+      "Supervisors' passwords and operators' PINs, hashed. The default is accounts.json in stateDir.",
+    ),
   })
   .superRefine(({ address, certFile, keyFile, keyPassphraseFile }, context) => {
     const problem = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });

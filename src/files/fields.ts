@@ -56,3 +56,6 @@ export const calendarDay = z.string().transform((text, context) => {
 });
 
 export const port = z.int().min(1).max(65_535);
+
+export const optionalFile = (description: string): z.ZodOptional<z.ZodString> =>
+  z.string().min(1).optional().describe(description);

@@ -1,21 +1,22 @@
 import { z } from 'zod';
 import { byStart } from '../../models/bands.js';
 import { byName, looseConsoleKey } from '../../models/names.js';
+import { span } from './fields.js';
 
-const span = z.object({ startMs: z.number().describe('Its start'), endMs: z.number().describe('Its end') });
+const interval = z.object(span);
 
 export const staffingSchema = z.object({
   consoles: z
     .array(
       z.object({
         console: z.string().describe('The console'),
-        known: span.nullable().describe('The part of the range that its roster speaks for. Null for none'),
-        unstaffed: z.array(span).describe('When nobody is rostered there, within that part'),
+        known: interval.nullable().describe('The part of the range that its roster speaks for. Null for none'),
+        unstaffed: z.array(interval).describe('When nobody is rostered there, within that part'),
       }),
     )
     .describe("When each of the agent's consoles has nobody rostered"),
   openShifts: z
-    .array(span.extend({ console: z.string().nullable().describe('Null where the roster does not say') }))
+    .array(interval.extend({ console: z.string().nullable().describe('Null where the roster does not say') }))
     .describe('Shifts that touch the range and have not been given to anybody'),
 });
 

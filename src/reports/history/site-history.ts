@@ -3,6 +3,7 @@ import { distinct } from '../../messages/queries/merge.js';
 import type { ActionTaken, AgentReport, AlarmEpisode } from '../../messages/queries/report.js';
 import { byStart, cutTo } from '../../models/bands.js';
 import { byName, PersonMap, personKey, usualSpellings } from '../../models/names.js';
+import { groupBy } from '../../models/statistics.js';
 import { type Interval, mergeIntervals } from '../../models/time.js';
 import { type WorkedShift, workedShifts } from './worked-shifts.js';
 
@@ -117,12 +118,7 @@ export function siteHistory(gathered: Gathered, nowMs: number): SiteHistory {
 }
 
 function byPerson<Item extends { readonly operator: string }>(items: readonly Item[]): Map<string, Item[]> {
-  const people = new Map<string, Item[]>();
-  for (const item of items) {
-    const own = people.get(personKey(item.operator)) ?? [];
-    if (own.push(item) === 1) people.set(personKey(item.operator), own);
-  }
-  return people;
+  return groupBy(items, ({ operator }) => personKey(operator));
 }
 
 /** A console that has moved between agents has a gap only where none of them gave estimates. */
