@@ -45,7 +45,9 @@ export const alarmListSchema = headerSchema
   .extend({
     alarms: z
       .array(alarmEventSchema)
-      .describe('The latest event of every alarm and notice that is not normal, as a JSON array'),
+      .describe(
+        'The latest event of every alarm and notice that is not normal, as a JSON array. An hours alarm has its present figure',
+      ),
   })
   .describe('The open alarms, for a subscriber that joins late');
 

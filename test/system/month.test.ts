@@ -204,7 +204,7 @@ it('runs a month through the pages, and reports what happened in it', {
   await press(hoursAlarm, 'Acknowledge');
   await shows(hoursAlarm, 'Acknowledged by kim');
   // The last hour is agreed only now, and the alarm's figure follows.
-  await shows(hoursAlarm, 'When raised: Working 15 h in 24 h');
+  await shows(hoursAlarm, 'Working 15 h in 24 h');
   await open(`operator=${ANN}`);
   await press(page, 'Holdover');
   await holds('from', wall(9, 21));

@@ -43,10 +43,10 @@ export class AlarmBook {
     }
   }
 
-  /** The latest event of everything at `console` that is not normal. */
+  /** The latest event of everything at `console` that is not normal, in its present words. */
   openAt(console: string): AlarmEvent[] {
-    return this.recordsAt(console).flatMap(({ latest }) =>
-      latest && latest.state !== 'normal' ? { ...latest, console } : [],
+    return this.recordsAt(console).flatMap(({ latest, status, message }) =>
+      latest && latest.state !== 'normal' ? { ...latest, console, ...(status.condition && { message }) } : [],
     );
   }
 
@@ -96,7 +96,7 @@ export class AlarmBook {
       held,
     );
     const { message, causeMs } =
-      isAfresh || condition.isAhead || (raw && !record.status.condition) ? condition : record;
+      raw && (isAfresh || condition.isReworded || !record.status.condition) ? condition : record;
     return this.commit(
       { ...record, console, status, message, causeMs: causeMs ?? condition.causeMs, unseenSinceMs: null },
       nowMs,
@@ -199,11 +199,12 @@ export class AlarmBook {
   }
 }
 
-function isNews({ status, console, latest, message }: AlarmRecord, before: AlarmStatus): boolean {
+function isNews({ type, status, console, latest, message }: AlarmRecord, before: AlarmStatus): boolean {
   const moved = status.state !== 'normal' && latest !== undefined && latest.console !== console;
   return (
     moved ||
-    (status.condition && message !== latest?.message) ||
+    // Overtime adds to the hours every few minutes, which would be a flood.
+    (status.condition && type !== 'hours' && message !== latest?.message) ||
     status.state !== before.state ||
     status.condition !== before.condition ||
     status.shelvedUntilMs !== before.shelvedUntilMs

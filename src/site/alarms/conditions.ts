@@ -23,8 +23,8 @@ export interface Condition {
   readonly message: string;
   /** When its latest cause came. A later one is announced even if the alarm is acknowledged or shelved. */
   readonly causeMs?: number;
-  /** Its message names a time to come, and so follows the forecast. Any other stays as it was raised. */
-  readonly isAhead?: boolean;
+  /** Its message follows a growing figure or a time to come. Any other stays as it was raised. */
+  readonly isReworded?: boolean;
 }
 
 const about = (operator: string, type: AlarmType, holds: Condition['holds'], message: string): Condition => ({
@@ -60,7 +60,7 @@ export function personConditions(assessment: Assessment, settings: AlarmSettings
     ),
     about(operator, 'short-sleep', () => hasShortSleep(assessment), 'The sleep log shows too little sleep.'),
     checkInCondition(assessment),
-    about(operator, 'hours', () => hours && exceeded !== undefined, exceeded?.message ?? ''),
+    { ...about(operator, 'hours', () => hours && exceeded !== undefined, exceeded?.message ?? ''), isReworded: true },
     about(
       operator,
       'voice',
@@ -109,7 +109,7 @@ export function lookAheadConditions(
   const clock = (atMs: number): string => formatLocal(atMs, config.site.timezone, 'ccc HH:mm');
   const conditions: Condition[] = [];
   const foretell = (type: AlarmType, atMs: number, message: string): void =>
-    void conditions.push({ ...about(operator, type, () => true, message), isAhead: atMs > timeMs });
+    void conditions.push({ ...about(operator, type, () => true, message), isReworded: atMs > timeMs });
 
   const after = (atMs: number): number => (Math.floor(atMs / SCAN_STEP_MS) + 1) * SCAN_STEP_MS;
   // The duty's own start and end are tried too, as they need not lie on a step.

@@ -35,7 +35,12 @@ const alarmMessages = ({
 /** Each change of an alarm, then the list. With no change, the list goes out every 20 s. */
 export const alarmChanges = (): Report<Alarmed> =>
   pipe(
-    distinctUntilChanged((last, next) => next.events.length === 0 && periodOf(last.timeMs) === periodOf(next.timeMs)),
+    distinctUntilChanged(
+      (last, next) =>
+        next.events.length === 0 &&
+        periodOf(last.timeMs) === periodOf(next.timeMs) &&
+        next.open.every(({ message }, index) => message === last.open[index]?.message),
+    ),
     mergeMap(alarmMessages),
   );
 

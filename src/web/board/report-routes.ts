@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import { formatLocal } from '../../files/time-text.js';
-import { contains, type Interval, MS_PER_HOUR, MS_PER_MINUTE } from '../../models/time.js';
+import { contains, type Interval, MS_PER_HOUR } from '../../models/time.js';
 import { zonedIso } from '../../models/zones.js';
 import { checkedPeriod, REPORT_FORMATS } from '../../reports/history/formats.js';
 import { reportBody, reportTitle } from '../../reports/history/report-page.js';
@@ -9,7 +9,7 @@ import { type SiteHistory, siteHistory } from '../../reports/history/site-histor
 import { html } from '../../reports/html.js';
 import type { WebContext } from '../context.js';
 import { checked } from '../security.js';
-import type { LatestHours, ReportView } from './view.js';
+import type { ReportView } from './view.js';
 
 /** For a site with no roster. */
 const USUAL_SHIFT_MS = 12 * MS_PER_HOUR;
@@ -61,13 +61,6 @@ export function reportRoutes({ site, room, queries, directory, now }: WebContext
     const history = await historyFor(c);
     const markup = html`<h2>${reportTitle(history)}</h2>${reportBody(history)}`.text;
     return c.json({ period: history.period, markup } satisfies ReportView);
-  });
-  routes.get('/latest-hours', async (c) => {
-    const { data } = await queries.report({ startMs: now() - MS_PER_MINUTE, endMs: now() });
-    const standing = data
-      .flatMap(({ alarms }) => alarms)
-      .filter(({ type, clearedMs }) => type === 'hours' && clearedMs === null);
-    return c.json(Object.fromEntries(standing.map(({ alarm, message }) => [alarm, message])) satisfies LatestHours);
   });
   for (const [format, { mediaType, write }] of Object.entries(REPORT_FORMATS)) {
     routes.get(`/report.${format}`, async (c) => {

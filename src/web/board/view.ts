@@ -77,6 +77,3 @@ export interface ReportView {
   readonly period: Interval;
   readonly markup: string;
 }
-
-/** What each hours alarm would say of the shift as it now stands, by the alarm's name. */
-export type LatestHours = Readonly<Record<string, string>>;

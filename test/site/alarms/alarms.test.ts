@@ -47,6 +47,10 @@ describe('what alarms', () => {
     const desk = await holdover([]);
     expect(desk.history('hours-soon')[0]).toBe('05 10:00 active');
     expect(desk.history('hours')).toEqual([expect.stringMatching(/^05 12:\d\d unacknowledged/)]);
+    desk.run('05 12:31', '05 13:30', everyHalfHour(desk));
+    const hoursIn = (events) => events.filter(({ type }) => type === 'hours').map(({ message }) => message);
+    expect(hoursIn(desk.on('alarm'))).toEqual([expect.stringMatching(/^Working 14 h/)]);
+    expect(hoursIn(desk.on('alarms').at(-1).alarms)).toEqual([expect.stringMatching(/^Working 15 h/)]);
     expect(desk.on('forecast')[0].hoursLimits).toMatchObject([{ status: 'if-staying', time: '2027-01-05T12:00:00Z' }]);
     expect(desk.on('estimate')[0]).toMatchObject({ minutesToHoursLimit: 420, hoursCondition: false });
     expect(

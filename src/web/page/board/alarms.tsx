@@ -3,7 +3,6 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact
 import { alarmTitle } from '../../../messages/alarm-titles.js';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import { api } from '../shared/api.js';
-import { Message } from './alarm-message.js';
 import { minutesText, type SiteClock } from './clock.js';
 import { AlarmEntryButtons } from './entries.js';
 import { linkTo } from './hooks.js';
@@ -62,6 +61,18 @@ function stateText({ state, since, shelvedUntil, acknowledgedBy }: PlacedAlarm, 
     active: '',
     normal: 'Ended',
   }[state];
+}
+
+/** What is no longer so is quoted, and asks for no repair. A person may still need a word. */
+function Message({ alarm, hasResponse }: { alarm: PlacedAlarm; hasResponse: boolean }): JSX.Element {
+  const { type, condition, message, response, operator } = alarm;
+  const standing = type === 'fatigue' ? `When raised: ${message}` : message;
+  return (
+    <p class="message">
+      {condition ? standing : `This has cleared. It said: “${message}”`}{' '}
+      {hasResponse && (condition || operator !== null) && <span class="muted">{response}</span>}
+    </p>
+  );
 }
 
 /** An alarm that was saved by an older agent has only its last event's note. */

@@ -2,7 +2,6 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import { DEMO_ENDED, useDemoEnded } from '../shared/demo-end.js';
-import { HoursContext, useLatestHours } from './alarm-message.js';
 import { Alarms, RespondContext, RespondDialog } from './alarms.js';
 import { CoverRanking } from './cover.js';
 import { Detail } from './detail.js';
@@ -48,7 +47,6 @@ export function Frame({ room, onSignOut }: { room: LiveRoom; onSignOut: () => vo
   const unacknowledged = announced.filter(({ state }) => needsAcknowledgement(state));
   const waiting = unacknowledged.length;
   const sound = useSound(unacknowledged);
-  const latestHours = useLatestHours(room);
   const hasVoice = hasLearned(useLearning(room));
   const isDetail = route.has('console') || route.has('operator');
   const shown = isDetail ? undefined : (VIEWS.find(({ view }) => view === route.get('view')) ?? VIEWS[0]);
@@ -118,15 +116,13 @@ export function Frame({ room, onSignOut }: { room: LiveRoom; onSignOut: () => vo
       <p class="spoken" role="status">
         {waiting > 0 && `Alarms not acknowledged: ${waiting}`}
       </p>
-      <HoursContext.Provider value={latestHours}>
-        {shown ? shown.show(room) : <Detail room={room} route={route} />}
-        {responding && (
-          <RespondDialog
-            alarm={alarms.find(isResponded) ?? { ...responding, state: 'normal', condition: false }}
-            onClose={() => setResponding(undefined)}
-          />
-        )}
-      </HoursContext.Provider>
+      {shown ? shown.show(room) : <Detail room={room} route={route} />}
+      {responding && (
+        <RespondDialog
+          alarm={alarms.find(isResponded) ?? { ...responding, state: 'normal', condition: false }}
+          onClose={() => setResponding(undefined)}
+        />
+      )}
       {/* Updates keep restarting its delay, so it appears if this script hangs or dies. */}
       <p class="watchdog" key={Math.floor(room.uptimeMs / WATCHDOG_FED_EVERY_MS)} aria-hidden="true" />
     </RespondContext.Provider>
