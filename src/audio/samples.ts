@@ -6,6 +6,10 @@ export const durationMs = (samples: number, rateHz = SAMPLE_RATE_HZ): number => 
 export const sampleCount = (lengthMs: number, rateHz = SAMPLE_RATE_HZ): number =>
   Math.round((lengthMs * rateHz) / MS_PER_SECOND);
 
+/** G.711 tops out at 0.98 of full scale. */
+export const CLIPPED_FROM = 0.97;
+export const CLIPPING_SHARE = 0.01;
+
 /** Held within -1 to 1. NaN and infinities count as 0. */
 export const usableSample = (sample: number): number =>
   Math.abs(sample) <= 1 ? sample : Number.isFinite(sample) ? Math.sign(sample) : 0;

@@ -1,4 +1,5 @@
 export const STOP_SIGNALS = ['SIGTERM', 'SIGINT'];
+export const EXIT_INTERRUPTED = 130;
 
 /** Aborts on SIGTERM or Ctrl-C. A second signal ends the process at once. */
 export function stopSignal(): AbortSignal {

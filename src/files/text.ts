@@ -24,6 +24,11 @@ export const signed = (value: number | null, decimals = 1): string =>
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en-GB')} ${count === 1 ? one : many}`;
 
+export function minutesText(minutes: number): string {
+  if (minutes < 60) return `${minutes} min`;
+  return `${Math.floor(minutes / 60).toLocaleString('en-GB')} h${minutes % 60 ? ` ${`${minutes % 60}`.padStart(2, '0')}` : ''}`;
+}
+
 export interface Column<Row> {
   readonly title: string;
   readonly numeric?: boolean;

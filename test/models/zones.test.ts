@@ -7,8 +7,7 @@ import { hourOfDay } from '../../src/models/learning/circumstances.js';
 import { zoneOffsets } from '../../src/models/schedule/zone-offsets.js';
 import { offsetMsAt } from '../../src/models/zone-rules.js';
 import { zoneRules } from '../../src/models/zones.js';
-import { SiteClock } from '../../src/web/page/board/clock.js';
-import { siteClock } from '../../src/web/page/operator/site-clock.js';
+import { SiteClock } from '../../src/web/page/shared/clock.js';
 import { pageZone } from '../../src/web/page-zone.js';
 import { lines, read } from '../roster/support.js';
 import { REPOSITORY } from '../support/folders.js';
@@ -45,7 +44,6 @@ describe.each([
     expect(formatLocal(timeMs, timezone, 'ccc d LLL HH:mmZZ')).toBe(`Tue 12 Jan 06:00-0${-offsetH}:00`);
     const sent = JSON.parse(JSON.stringify(pageZone(timezone)));
     expect(new SiteClock(sent).dayAndTime(timeMs)).toBe('Tue 12 Jan 06:00');
-    expect(siteClock(sent).time(timeMs)).toBe('06:00');
   });
 });
 

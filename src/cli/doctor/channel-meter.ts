@@ -1,13 +1,9 @@
 import type { AudioEvent } from '../../audio/events.js';
-import { durationMs } from '../../audio/samples.js';
+import { CLIPPED_FROM, CLIPPING_SHARE, durationMs } from '../../audio/samples.js';
 import { type Sound, SoundFinder, SoundTally } from '../../audio/sound-finder.js';
 import { MS_PER_SECOND } from '../../models/time.js';
 import { SpeechWindower } from '../../models/voice/speech-windower.js';
 import type { SpeechEvent } from '../../models/voice/window.js';
-
-/** G.711 tops out at 0.98 of full scale. */
-const CLIPPED_FROM = 0.97;
-const CLIPPING_SHARE = 0.01;
 
 export interface ChannelReading {
   readonly seconds: number;

@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../../errors.js';
 import { MS_PER_MINUTE, MS_PER_SECOND } from '../../models/time.js';
-import { stopSignal } from '../stop-signal.js';
-
-const EXIT_INTERRUPTED = 130;
+import { EXIT_INTERRUPTED, stopSignal } from '../stop-signal.js';
 
 interface DoctorOptions {
   readonly config?: string;

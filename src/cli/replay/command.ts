@@ -1,12 +1,10 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../../errors.js';
 import { MS_PER_SECOND } from '../../models/time.js';
-import { stopSignal } from '../stop-signal.js';
+import { EXIT_INTERRUPTED, stopSignal } from '../stop-signal.js';
 import type { FirstTry } from './first-try.js';
 
 type ReplayFlags = FirstTry & { config?: string; format: 'table' | 'json' };
-
-const EXIT_INTERRUPTED = 130;
 
 async function replay(audio: string | undefined, { config: file, format, ...firstTry }: ReplayFlags): Promise<void> {
   if ((audio === undefined) === (file === undefined)) throw new InputError('Give either a recording or -c FILE.');

@@ -1,4 +1,4 @@
-import { capitalised } from '../../files/text.js';
+import { capitalised, minutesText } from '../../files/text.js';
 import { alarmTitle } from '../../messages/alarm-titles.js';
 import { changesRoster, type PersonEntry } from '../../messages/entries.js';
 import { entryTitle } from '../../messages/entry-kinds.js';
@@ -37,11 +37,7 @@ export function table<Row>(rows: readonly Row[], columns: Columns<Row>, empty = 
 export const lines = (items: readonly Content[]): Content =>
   items.filter(Boolean).map((item) => html`<div>${item}</div>`);
 
-export function lengthText(lengthMs: number): string {
-  const minutes = minutesIn(lengthMs);
-  if (minutes < 60) return `${minutes} min`;
-  return `${Math.floor(minutes / 60).toLocaleString('en-GB')} h${minutes % 60 ? ` ${`${minutes % 60}`.padStart(2, '0')}` : ''}`;
-}
+export const lengthText = (lengthMs: number): string => minutesText(minutesIn(lengthMs));
 
 const lengthCell = (lengthMs: number): string => (minutesIn(lengthMs) > 0 ? lengthText(lengthMs) : DASH);
 const waitText = (waitMs: number): string => (waitMs < MS_PER_MINUTE ? 'under 1 min' : lengthText(waitMs));

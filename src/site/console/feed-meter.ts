@@ -1,12 +1,10 @@
 import type { AudioChunk } from '../../audio/events.js';
+import { CLIPPED_FROM, CLIPPING_SHARE } from '../../audio/samples.js';
 import type { FeedState } from '../../messages/console.js';
 import { round } from '../../models/rounding.js';
 import { SAMPLE_RATE_HZ } from '../../models/voice/window.js';
 
 const BLOCK_SAMPLES = 5 * SAMPLE_RATE_HZ;
-/** G.711 tops out at 0.98 of full scale. */
-const CLIPPED_FROM = 0.97;
-const CLIPPING_SHARE = 0.01;
 /** Under one step of 16-bit audio: a gated or muted line, not a quiet room. */
 const SILENT_BELOW_DB = -96;
 

@@ -6,11 +6,7 @@ import type { ConsoleChoice, OwnEstimate } from './views.js';
 
 type Person = Payloads['crew']['people'][number];
 
-/** A crew list is sent only while the console is shared, so an old one must not count. */
-function peopleAt({ estimate, crew }: ConsoleWatch): readonly Person[] {
-  if (!estimate?.operator) return [];
-  return estimate.people > 1 && crew ? crew.people : [estimate];
-}
+const peopleAt = ({ people }: ConsoleWatch): Person[] => people.filter(({ operator }) => operator !== null);
 
 /** Where the person is, with their id as that console's agent spells it. */
 export const placesOf = (room: Room, operator: string): { watch: ConsoleWatch; person: Person }[] =>

@@ -1,9 +1,10 @@
 import { createContext, type JSX } from 'preact';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { minutesText } from '../../../files/text.js';
 import { alarmTitle } from '../../../messages/alarm-titles.js';
 import { needsAcknowledgement } from '../../../models/alarm-state.js';
 import { api } from '../shared/api.js';
-import { minutesText, type SiteClock } from './clock.js';
+import type { SiteClock } from '../shared/clock.js';
 import { AlarmEntryButtons } from './entries.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';

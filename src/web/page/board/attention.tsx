@@ -1,9 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted, signed } from '../../../files/text.js';
+import { counted, minutesText, signed } from '../../../files/text.js';
 import { MS_PER_MINUTE } from '../../../models/time.js';
 import { AlarmCard } from './alarms.js';
-import { minutesText } from './clock.js';
 import { phone } from './grid.js';
 import { linkTo } from './hooks.js';
 import { type LiveRoom, useBoard } from './live-room.js';

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { minutesText } from '../../../files/text.js';
 import type { Cover, CoverCandidate } from '../../../messages/queries/answers.js';
 import { round } from '../../../models/rounding.js';
 import { MS_PER_HOUR } from '../../../models/time.js';
 import type { ForPeriod } from '../../board/view.js';
-import { minutesText } from './clock.js';
 import { EntryButton, useEntriesVersion } from './entries.js';
 import { exact, periodValues } from './entry-forms.js';
 import { EntryButtons, EntryList } from './entry-list.js';

@@ -3,7 +3,7 @@ import type { PersonEntry } from '../../../messages/entries.js';
 import { entryTitle } from '../../../messages/entry-kinds.js';
 import type { Interval } from '../../../models/time.js';
 import { ENTRY_DAYS_BACK } from '../../board/view.js';
-import type { SiteClock } from './clock.js';
+import type { SiteClock } from '../shared/clock.js';
 import { EntryButton, useEntries } from './entries.js';
 import { useBoard, useDirectory } from './live-room.js';
 import { type Column, ConsoleName, OperatorLink, Table } from './marks.js';

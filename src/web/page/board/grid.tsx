@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Tile } from '../../board/view.js';
-import { ageText } from './clock.js';
+import { ageText } from '../shared/clock.js';
 import { useSize } from './hooks.js';
 import { layOut, type Measure, type TileSize } from './layout.js';
 import type { LiveRoom } from './live-room.js';

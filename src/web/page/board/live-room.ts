@@ -4,7 +4,7 @@ import { Directory } from '../../../models/directory.js';
 import { byName } from '../../../models/names.js';
 import type { RoomUpdate, Setup, Tile } from '../../board/view.js';
 import { ApiError, api } from '../shared/api.js';
-import type { SiteClock } from './clock.js';
+import type { SiteClock } from '../shared/clock.js';
 
 /** An update is due three times a second. */
 const LOST_AFTER_MS = 5000;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { ageText } from '../shared/clock.js';
 import { Attention, Folded } from './attention.js';
-import { ageText } from './clock.js';
 import { find } from './find.js';
 import { Grid } from './grid.js';
 import { useChoice } from './hooks.js';

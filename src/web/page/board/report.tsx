@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { MS_PER_DAY } from '../../../models/time.js';
 import type { ReportView } from '../../board/view.js';
 import { download } from '../shared/api.js';
-import type { SiteClock } from './clock.js';
+import type { SiteClock } from '../shared/clock.js';
 import { exact } from './entry-forms.js';
 import { linkTo, useFetched, useRoute } from './hooks.js';
 import { useBoard } from './live-room.js';

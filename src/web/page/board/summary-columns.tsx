@@ -1,6 +1,7 @@
+import { minutesText } from '../../../files/text.js';
 import { alarmTitle } from '../../../messages/alarm-titles.js';
 import type { AlarmEpisode, Summary } from '../../../messages/queries/report.js';
-import { minutesText, type SiteClock } from './clock.js';
+import type { SiteClock } from '../shared/clock.js';
 import { type Column, ConsoleName, kssText, LevelMark, PersonName } from './marks.js';
 
 const minutesCell = (minutes: number): string => (minutes > 0 ? minutesText(minutes) : '–');

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { signed } from '../../../files/text.js';
+import { minutesText, signed } from '../../../files/text.js';
 import { MS_PER_HOUR, MS_PER_MINUTE } from '../../../models/time.js';
 import type { Estimate, Tile, TrendPoint } from '../../board/view.js';
-import { ageText, minutesText, type SiteClock } from './clock.js';
+import { ageText, type SiteClock } from '../shared/clock.js';
 import { linkTo } from './hooks.js';
 import type { TileSize } from './layout.js';
 import { useBoard, useDirectory } from './live-room.js';

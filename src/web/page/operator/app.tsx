@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { SiteView } from '../../operator/views.js';
+import { SiteClock } from '../shared/clock.js';
 import { DEMO_ENDED, useDemoEnded } from '../shared/demo-end.js';
 import { CameraTask } from './camera-task.js';
 import { CheckInForm } from './check-in-form.js';
@@ -9,7 +10,6 @@ import { Problem, Task } from './parts.js';
 import { ReactionTest } from './reaction-test.js';
 import { useAnswer } from './requests.js';
 import { SignIn } from './sign-in.js';
-import { siteClock } from './site-clock.js';
 import { useSession } from './use-session.js';
 import { YourData } from './your-data.js';
 
@@ -20,7 +20,7 @@ export function App(): VNode {
 }
 
 function SitePage({ site }: { site: SiteView }): VNode {
-  const clock = useMemo(() => siteClock(site.zone), [site]);
+  const clock = useMemo(() => new SiteClock(site.zone), [site]);
   const [view, setView] = useState<View>('home');
   const [isTesting, setTesting] = useState(false);
   const [notice, setNotice] = useState<Notice>({});

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
+import type { SiteClock } from '../shared/clock.js';
 import { CameraCheckIn } from './camera/camera-check-in.js';
 import { ConsentPanel } from './consent-panel.js';
-import type { SiteClock } from './site-clock.js';
 
 interface ConsentProps {
   readonly isGiven: boolean;

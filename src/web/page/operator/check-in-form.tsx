@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { ALARMING_KSS, RATING_STANDS_MS, SLEEPY_KSS } from '../../../models/check-in/check-in.js';
 import { ALARMING_SLEEP_HOURS, SHORT_SLEEP_HOURS } from '../../../models/schedule/short-sleep.js';
+import type { SiteClock } from '../shared/clock.js';
 import { Choices, Form, Problem } from './parts.js';
 import { useAction, useCheckIn } from './requests.js';
-import { lengthText, type SiteClock } from './site-clock.js';
+import { lengthText } from './sleep-length.js';
 import { type SleepAnswer, SleepQuestion } from './sleep-question.js';
 
 /** Åkerstedt and Gillberg (1990). The labels are the instrument, so they are not reworded. */

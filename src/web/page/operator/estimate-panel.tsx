@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { Level } from '../../../models/levels.js';
 import type { Me, OwnEstimate } from '../../operator/views.js';
+import type { SiteClock } from '../shared/clock.js';
 import { consoleName } from './console-name.js';
 import { HoursAhead } from './hours-ahead.js';
-import type { SiteClock } from './site-clock.js';
 
 const ADVICE: Readonly<Record<Level, string>> = {
   unknown: 'Too little is known to call it normal. Go by how you feel.',

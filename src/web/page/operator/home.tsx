@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { Me } from '../../operator/views.js';
+import type { SiteClock } from '../shared/clock.js';
 import { CameraSummary } from './camera/camera-summary.js';
 import { ConsolePanel } from './console-panel.js';
 import { EstimatePanel } from './estimate-panel.js';
 import { Problem } from './parts.js';
 import { RecentCheckIns } from './recent-check-ins.js';
-import type { SiteClock } from './site-clock.js';
 import type { Session } from './use-session.js';
 
 export type View = 'home' | 'check-in' | 'reaction' | 'camera' | 'data';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { OwnEstimate } from '../../operator/views.js';
-import type { SiteClock } from './site-clock.js';
+import type { SiteClock } from '../shared/clock.js';
 
 const MOST_HOURS = 12;
 /** More than this fit only as the bare hour. */

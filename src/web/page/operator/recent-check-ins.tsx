@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type CheckIn, isMeant, RATING_STANDS_MS, sleepsOf, sleptInDayMs } from '../../../models/check-in/check-in.js';
 import type { Me } from '../../operator/views.js';
+import type { SiteClock } from '../shared/clock.js';
 import { Problem } from './parts.js';
 import { ask, useAction, useAnswer } from './requests.js';
-import { lengthText, type SiteClock } from './site-clock.js';
+import { lengthText } from './sleep-length.js';
 
 function summaryOf(checkIn: CheckIn): string {
   const { kss, sleep, caffeine, timeMs } = checkIn;

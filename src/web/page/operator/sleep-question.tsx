@@ -3,7 +3,8 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { hoursForDuty, MOST_SLEEPS_A_DAY, sleptInDayMs } from '../../../models/check-in/check-in.js';
 import { isAlarmingSleep, isShortSleep } from '../../../models/schedule/short-sleep.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, overlaps } from '../../../models/time.js';
-import { lengthText, type SiteClock } from './site-clock.js';
+import type { SiteClock } from '../shared/clock.js';
+import { lengthText } from './sleep-length.js';
 
 interface Times {
   readonly fellAsleep: string;
@@ -22,12 +23,11 @@ const TIMES = Array.from({ length: MS_PER_DAY / STEP_MS }, (_, step) =>
 );
 
 /** Wall-clock arithmetic, for the summary only: the server allows for a change of the clocks. */
-const wallMs = (date: string, time: string): number => Date.parse(`${date}T${time}Z`);
 const dateOf = (timeMs: number): string => new Date(timeMs).toISOString().slice(0, 10);
 
 /** The last time that the clock showed `time`, up to `untilMs`. */
 function latestMs(time: string, untilMs: number): number {
-  const sameDayMs = wallMs(dateOf(untilMs), time);
+  const sameDayMs = Date.parse(`${dateOf(untilMs)}T${time}Z`);
   return sameDayMs > untilMs ? sameDayMs - MS_PER_DAY : sameDayMs;
 }
 
@@ -46,7 +46,7 @@ interface Props {
 
 export function SleepQuestion({ nowMs, clock, onAnswer }: Props): VNode {
   const [rows, setRows] = useState<readonly Times[]>([BLANK]);
-  const wallNowMs = wallMs(clock.date(nowMs), clock.time(nowMs));
+  const wallNowMs = Date.parse(`${clock.field(nowMs)}Z`);
   const sleeps = rows.filter(({ fellAsleep, woke }) => fellAsleep && woke).map((times) => place(times, wallNowMs));
   const hasNotSlept = rows.length === 0;
   const answer =

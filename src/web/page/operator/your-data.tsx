@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type CheckIn, isMeant, sleepsOf } from '../../../models/check-in/check-in.js';
 import type { KeptView, Me } from '../../operator/views.js';
+import type { SiteClock } from '../shared/clock.js';
 import { CameraConsent } from './camera-task.js';
 import { ConsentPanel } from './consent-panel.js';
 import { Problem } from './parts.js';
 import { PinPanel } from './pin-panel.js';
 import { typicalTime } from './reaction-test.js';
 import { useAnswer } from './requests.js';
-import { lengthText, type SiteClock } from './site-clock.js';
+import { lengthText } from './sleep-length.js';
 
 const FIRST_SHOWN = 8;
 

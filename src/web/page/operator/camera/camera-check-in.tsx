@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { useCallback, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
 import type { CameraView, CheckInAnswer } from '../../../camera/views.js';
+import type { SiteClock } from '../../shared/clock.js';
 import { Problem } from '../parts.js';
 import { useAnswer } from '../requests.js';
-import type { SiteClock } from '../site-clock.js';
 import { Recorder } from './recorder.js';
 import { Details, Verdict } from './result.js';
 

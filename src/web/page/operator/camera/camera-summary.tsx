@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { CameraView } from '../../../camera/views.js';
+import type { SiteClock } from '../../shared/clock.js';
 import { useAnswer } from '../requests.js';
-import type { SiteClock } from '../site-clock.js';
 import { CAVEAT, LOOK_WORDS, SMILE_WORDS } from './wording.js';
 
 /** The latest result, to stand beside the estimate. Nothing once it is hours old. */

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { CUE_NAMES, cueWords } from '../../../../models/face/appearance.js';
 import type { LatestView } from '../../../camera/views.js';
-import type { SiteClock } from '../site-clock.js';
+import type { SiteClock } from '../../shared/clock.js';
 import { CAVEAT, LOOK_WORDS, SMILE_WORDS } from './wording.js';
 
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];

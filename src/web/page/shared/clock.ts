@@ -1,7 +1,8 @@
+import { minutesText } from '../../../files/text.js';
 import { MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, MS_PER_SECOND } from '../../../models/time.js';
 import { offsetMsAt, wallMsAt, type ZoneRules } from '../../../models/zone-rules.js';
 
-/** Writes times as the site's clocks show them, wherever the browser is. */
+/** Writes times as the site's clocks show them, since a browser's own zone is often wrong. */
 export class SiteClock {
   private readonly format: Intl.DateTimeFormat;
 
@@ -70,11 +71,6 @@ export class SiteClock {
 }
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
-
-export function minutesText(minutes: number): string {
-  if (minutes < 60) return `${minutes} min`;
-  return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${String(minutes % 60).padStart(2, '0')}` : ''}`;
-}
 
 export function ageText(ageMs: number): string {
   if (ageMs < 100 * MS_PER_SECOND) return `${Math.max(0, Math.floor(ageMs / MS_PER_SECOND))} s`;
