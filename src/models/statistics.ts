@@ -31,8 +31,8 @@ export function residuals(xs: readonly number[], ys: readonly number[]): number[
   return ys.map((y, i) => y - meanY - (products / squares) * (xs[i]! - meanX));
 }
 
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
+export function groupBy<T, Key = string>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
   for (const item of items) {
     const group = groups.get(keyOf(item));
     if (group) group.push(item);

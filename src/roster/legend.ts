@@ -51,6 +51,9 @@ function entryIn([code = '', ...others]: readonly string[]): Entry | undefined {
   return duties && [code, duties];
 }
 
+const isRule = (cell: string): boolean => NIGHTS_RULE.test(cell);
+const isStatement = (cell: string): boolean => cell.includes('=') || isRule(cell);
+
 const mayBeLegend = (cells: readonly string[]): boolean =>
   cells.length <= MAX_ENTRY_CELLS &&
   cells.every((cell) => cell.length <= MAX_ENTRY_CHARACTERS && !hasYear(parseWrittenDate(cell)));
@@ -61,8 +64,8 @@ function usedCodes(sheets: readonly Sheet[]): Set<string> {
   for (const { rows } of sheets) {
     let dayColumns: number[] | undefined;
     for (const [at, row] of rows.entries()) {
-      const cells = dayColumns?.map((column) => row.cells[column] ?? '') ?? filledCells(row).slice(1);
-      for (const cell of cells) if (cell) used.add(cell);
+      for (const cell of dayColumns?.map((column) => row.cells[column] ?? '') ?? filledCells(row).slice(1))
+        used.add(cell);
       if (!dayColumns && at >= MAX_TITLE_ROWS) continue;
       const weekdays = row.cells.flatMap((cell, column) => (weekdayNamed(cell) === undefined ? [] : column));
       const days =
@@ -70,6 +73,7 @@ function usedCodes(sheets: readonly Sheet[]): Set<string> {
       if (days.length > 0) dayColumns = [...new Set([...(dayColumns ?? []), ...days])];
     }
   }
+  used.delete('');
   return new Set([...used].map((cell) => cell.toLowerCase()));
 }
 
@@ -94,14 +98,13 @@ export function takeLegend(sheets: readonly Sheet[], problems: ProblemList): Leg
   };
 
   const withoutStatements = (row: Row): Row => {
-    const isRule = (cell: string): boolean => NIGHTS_RULE.test(cell);
-    if (!row.cells.some((cell) => cell.includes('=') || isRule(cell))) return row;
+    if (!row.cells.some(isStatement)) return row;
     const entries = row.cells.flatMap(assignmentsIn);
     const rule = row.cells.find(isRule);
     if (entries.length === 0 && rule === undefined) return row;
     for (const entry of entries) define(row, entry);
     if (rule) nightsFiledUnder = /end\.?$/i.test(rule) ? 'end' : 'start';
-    const belongs = (cell: string): boolean => cell.includes('=') || isRule(cell) || /^(legend|key):?$/i.test(cell);
+    const belongs = (cell: string): boolean => isStatement(cell) || /^(legend|key):?$/i.test(cell);
     return { ...row, cells: row.cells.map((cell) => (belongs(cell) ? '' : cell)) };
   };
 
@@ -109,13 +112,14 @@ export function takeLegend(sheets: readonly Sheet[], problems: ProblemList): Leg
     const isLegendSheet = HEADING.test(sheet.name ?? '');
     let legendLine = Number.NaN;
     const rows = sheet.rows.map(withoutStatements).filter((row) => {
-      const cells = filledCells(row);
-      const [first] = cells;
+      const first = row.cells.find(Boolean);
       if (first === undefined) return false;
       const continues = isLegendSheet || row.line === legendLine + 1;
       const beginsWithUsedCode =
         used.has(row.cells[0]?.toLowerCase() ?? '') && row.cells.filter(Boolean).length <= MAX_ENTRY_CELLS;
-      if (!(continues || HEADING.test(first) || beginsWithUsedCode) || !mayBeLegend(cells)) return true;
+      if (!(continues || HEADING.test(first) || beginsWithUsedCode)) return true;
+      const cells = filledCells(row);
+      if (!mayBeLegend(cells)) return true;
       const entry = entryIn(cells);
       const isHeader = cells.some((cell) => OPERATOR_KEYS.has(titleKey(cell))) && !(continues && HEADING.test(first));
       const isTitle = cells.some((cell) => /\b20\d\d\b/.test(cell) || monthHeadingIn(cell));

@@ -9,6 +9,8 @@ import type { Row } from '../files/tables/sheet.js';
 import { type ColumnUses, isBlank } from '../files/tables/table.js';
 import { formatDay } from '../files/tables/zone-clock.js';
 import { LONGEST_NAME, MOST_QUALIFICATIONS, type PersonDetails } from '../models/directory.js';
+import { PersonMap } from '../models/names.js';
+import type { RosterDraft } from './roster-draft.js';
 
 const EVERY_CONSOLE = /^(all|any)( consoles?| desks?)?$|^\*$/i;
 
@@ -24,6 +26,8 @@ export const mappedPersonTitles = ({ name, crew, consoles, until }: RosterSettin
 /** Reads what a list or a grid says of its people, from the columns that hold no duty. */
 export class PersonColumns {
   readonly uses: ColumnUses;
+  readonly #columns: readonly number[];
+  readonly #lastRows = new PersonMap<readonly string[]>();
   #resolveDay?: ReturnType<typeof dayResolver>;
 
   /** `titles` is the header, with every column that is taken or left out made empty. */
@@ -36,10 +40,20 @@ export class PersonColumns {
     this.uses = Object.fromEntries(
       Object.entries(found).map(([key, column]) => [key, namePartColumns(titles, column) ?? [column]]),
     );
+    this.#columns = Object.values(this.uses).flat();
   }
 
-  detailsIn({ cells }: Row): PersonDetails {
-    if (Object.keys(this.uses).length === 0) return {};
+  describe(operator: string, { cells }: Row, draft: RosterDraft): void {
+    if (this.#columns.length === 0) return;
+    // A list says the same of a person in row after row.
+    const id = draft.names.spell(operator);
+    const before = this.#lastRows.get(id);
+    if (before && this.#columns.every((column) => cells[column] === before[column])) return;
+    draft.describe(id, this.#detailsIn(cells));
+    this.#lastRows.set(id, cells);
+  }
+
+  #detailsIn(cells: readonly string[]): PersonDetails {
     const [name, crew, consoles, until] = Object.keys(PERSON_TITLES)
       .map((key) => joinCells(cells, this.uses[key] ?? []))
       .map((text) => (isBlank(text) && !/^none$/i.test(text) ? undefined : text));
@@ -59,7 +73,7 @@ export class PersonColumns {
       );
     }
     const cells = (): string[] => [...new Set(this.rows.flatMap((row) => row.cells))];
-    this.#resolveDay ??= dayResolver(cells(), this.settings.dateOrder ?? declaredOrder(cells()));
+    this.#resolveDay ??= dayResolver(cells, this.settings.dateOrder ?? declaredOrder(cells()));
     return formatDay(this.#resolveDay(date, text));
   }
 }

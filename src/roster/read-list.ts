@@ -100,8 +100,7 @@ export function readList(sheet: Sheet, settings: RosterSettings, codes: ShiftCod
     );
   }
   const list = new ShiftList(table, sheet.name ?? '', settings, codes, draft);
-  for (const row of table.rows)
-    draft.problems.attempt(row, () => draft.describe(list.readRow(row), people.detailsIn(row)));
+  for (const row of table.rows) draft.problems.attempt(row, () => people.describe(list.readRow(row), row, draft));
   return true;
 }
 
@@ -126,6 +125,7 @@ class ShiftList {
   readonly #statusOf: (text: string) => Status;
   readonly #checkUnread: ReturnType<typeof unreadColumnCheck>;
   readonly #isAbsenceSheet: boolean;
+  readonly #isOpenSheet: boolean;
 
   constructor(
     private readonly table: Table<Column>,
@@ -140,6 +140,7 @@ class ShiftList {
     this.#statedZone = zoneInNotices(table.notices);
     this.#statusOf = statusReader(settings);
     this.#checkUnread = unreadColumnCheck(table);
+    this.#isOpenSheet = OPEN_SHEET.test(sheetName);
     this.#isAbsenceSheet = ABSENCE_SHEET.test(sheetName) && !/shift|roster|rota|duty/i.test(sheetName);
   }
 
@@ -147,7 +148,7 @@ class ShiftList {
   readRow(row: Row): string {
     const { table, draft, settings } = this;
     const status = this.#statusOf(table.cell(row, 'status'));
-    const isOpen = status === 'open' || saysYes(table.cell(row, 'open')) || OPEN_SHEET.test(this.sheetName);
+    const isOpen = status === 'open' || saysYes(table.cell(row, 'open')) || this.#isOpenSheet;
     const operator = isOpen && isBlank(table.cell(row, 'operator')) ? OPEN : operatorOf(table, row);
     const zone = draft.zones.get(table.cell(row, 'timezone'));
     const clock = this.#statedZone ? draft.zones.get(this.#statedZone) : zone;
@@ -222,7 +223,8 @@ class ShiftList {
   /** Undefined where the row's own times apply. They beat a working code, but paid hours on a day of leave are no duty. */
   #codedDays(row: Row): { duties: Duties; firstMs: number; lastMs: number; spansDays: boolean } | undefined {
     const { table, codes } = this;
-    const [start, end] = [table.cell(row, 'start'), table.cell(row, 'end')];
+    const start = table.cell(row, 'start');
+    const end = table.cell(row, 'end');
     const startIsCode = start !== '' && (end === '' || end === start) && codes.find(start) !== undefined;
     const code = startIsCode ? start : table.cell(row, 'code');
     if (code === '') return undefined;

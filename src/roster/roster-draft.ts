@@ -4,7 +4,8 @@ import type { AbsenceKind } from '../files/tables/shift-codes.js';
 import { formatDay, formatWall, type WallClock, wallDayOf, type ZoneClock } from '../files/tables/zone-clock.js';
 import { ZoneNames } from '../files/tables/zone-names.js';
 import { firstDetails, type PersonDetails } from '../models/directory.js';
-import { byText, consoleKey, Names, PersonMap, usualSpellings } from '../models/names.js';
+import { byText, consoleKey, Names, PersonMap, type Speller, usualSpellings } from '../models/names.js';
+import { groupBy } from '../models/statistics.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals } from '../models/time.js';
 import { joinAbsences } from './absences.js';
 import { doubtsAboutIds, isVacancy } from './operator-ids.js';
@@ -16,13 +17,31 @@ const MAX_SHIFTS = 1_000_000;
 const LONGEST_LIKELY_LULL_DAYS = 21;
 const LONGEST_UNLISTED_DAYS = 7;
 
-/** A shift, and where the file has it. */
-type PlacedShift = Shift & Place;
-
 /** The days that one sheet lists for one operator, as wall times. */
 interface ListedDays {
   firstMs: number;
   lastMs: number;
+}
+
+function widen(days: ListedDays, firstMs: number, lastMs: number): void {
+  days.firstMs = Math.min(days.firstMs, firstMs);
+  days.lastMs = Math.max(days.lastMs, lastMs);
+}
+
+/** By start, operator and end. Many start together, and it is quicker to sort those apart. */
+function inOrder(shifts: readonly Shift[]): Shift[] {
+  const sorted: Shift[] = [];
+  for (const [, together] of [...groupBy(shifts, ({ startMs }) => startMs)].sort((a, b) => a[0] - b[0])) {
+    for (const shift of together.sort((a, b) => byText(a.operator, b.operator) || a.endMs - b.endMs))
+      sorted.push(shift);
+  }
+  return sorted;
+}
+
+/** What the file has said so far under one id. */
+interface Mentions {
+  readonly firstPlace: Place;
+  readonly sheets: Map<string | undefined, ListedDays>;
 }
 
 /** Collects what any kind of roster file says, and applies the checks that all kinds share. */
@@ -30,15 +49,16 @@ export class RosterDraft {
   readonly problems: ProblemList;
   readonly warnings: ProblemList;
   readonly zones: ZoneNames;
-  readonly #shifts: PlacedShift[] = [];
+  readonly #shifts: (Shift & { operator: string; console?: string })[] = [];
+  /** Where the file has each shift. */
+  readonly #places: Place[] = [];
+  #placesByShift?: ReadonlyMap<Shift, Place | undefined>;
   readonly #absences: Absence[] = [];
-  readonly #listed = new Map<string, Map<string | undefined, ListedDays>>();
-
+  readonly #listed = new Map<string, Mentions>();
   /** Every run of days that is listed for anybody: its last day by its first. */
   readonly #runs = new Map<number, number>();
   /** From the first day to the last for which duty is planned, whatever leave is booked outside them. */
   readonly #planned: ListedDays = { firstMs: Infinity, lastMs: -Infinity };
-  readonly #firstMentions = new Map<string, Place>();
   readonly #details = new PersonMap<PersonDetails>();
 
   constructor(
@@ -74,20 +94,18 @@ export class RosterDraft {
   /** Records that the roster speaks for these days, on duty or off. `lastMs` may be Infinity. */
   listDays(place: Place, operator: string, firstMs: number, lastMs = firstMs): void {
     this.listDaysOff(place, operator, firstMs, lastMs);
-    this.#planned.firstMs = Math.min(this.#planned.firstMs, firstMs);
-    this.#planned.lastMs = Math.max(this.#planned.lastMs, lastMs);
+    widen(this.#planned, firstMs, lastMs);
   }
 
   /** Records one person's days off, which do not show that anyone else's are planned. */
-  listDaysOff({ sheet, line }: Place, written: string, firstMs: number, lastMs = firstMs): void {
+  listDaysOff(place: Place, written: string, firstMs: number, lastMs = firstMs): void {
     const operator = this.names.spell(written);
-    if (!this.#firstMentions.has(operator)) this.#firstMentions.set(operator, { sheet, line });
-    const sheets = this.#listed.get(operator) ?? new Map<string | undefined, ListedDays>();
-    const days = sheets.get(sheet) ?? { firstMs, lastMs };
-    days.firstMs = Math.min(days.firstMs, firstMs);
-    days.lastMs = Math.max(days.lastMs, lastMs);
-    this.#listed.set(operator, sheets.set(sheet, days));
-    this.#runs.set(firstMs, Math.max(lastMs, this.#runs.get(firstMs) ?? firstMs));
+    const sheets = this.#listed.get(operator)?.sheets ?? new Map<string | undefined, ListedDays>();
+    if (sheets.size === 0) this.#listed.set(operator, { firstPlace: place, sheets });
+    const days = sheets.get(place.sheet);
+    if (days) widen(days, firstMs, lastMs);
+    else sheets.set(place.sheet, { firstMs, lastMs });
+    if (lastMs > (this.#runs.get(firstMs) ?? -Infinity)) this.#runs.set(firstMs, Math.max(firstMs, lastMs));
   }
 
   /** The whole days from one wall time to another, both included. */
@@ -115,10 +133,8 @@ export class RosterDraft {
   }
 
   /** Throws an InputError if the shift cannot be meant. */
-  addShift(place: Place, { operator, startMs, endMs, console, timezone }: Shift): void {
-    const { line, sheet } = place;
-    const shift = { operator: this.names.spell(operator), startMs, endMs, console, timezone, line, sheet };
-    const hours = (shift.endMs - shift.startMs) / MS_PER_HOUR;
+  addShift(place: Place, { operator: written, startMs, endMs, console, timezone }: Shift): void {
+    const hours = (endMs - startMs) / MS_PER_HOUR;
     if (hours < 0)
       throw new InputError("The shift ends before it starts. For a night, give the end the next day's date.");
     if (hours === 0) throw new InputError('The shift ends as it starts. Correct the end, or mark the day as off.');
@@ -127,12 +143,16 @@ export class RosterDraft {
         `The shift lasts ${Math.round(hours)} h, over the limit of ${MAX_SHIFT_HOURS} h. Check its dates.`,
       );
     }
-    if (this.#shifts.push(shift) > MAX_SHIFTS) {
+    const operator = this.names.spell(written);
+    // Whole literals, as a key that is added later takes more room.
+    const shift = console ? { operator, startMs, endMs, console } : { operator, startMs, endMs };
+    this.#shifts.push(timezone ? { ...shift, timezone } : shift);
+    if (this.#places.push(place) > MAX_SHIFTS) {
       this.refuse(
         `The roster is over the limit of ${MAX_SHIFTS.toLocaleString('en')} shifts. Use fewer people or a shorter period.`,
       );
     }
-    this.listDays(place, shift.operator, wallDayOf(this.clock.wallOf(shift.startMs)));
+    this.listDays(place, operator, wallDayOf(this.clock.wallOf(startMs)));
   }
 
   /** Stops reading at once, where going on would take too long. */
@@ -147,8 +167,8 @@ export class RosterDraft {
     if (this.#listed.size === 0)
       this.refuse('The roster lists nobody. Add shifts, or save the file again if it was cut off.');
     const spell = usualSpellings([...this.#shifts.map(({ operator }) => operator), ...this.#listed.keys()]);
-    const shifts = this.#distinctShifts(spell);
     const operators = [...new Set([...this.#listed.keys()].map(spell))].sort();
+    const shifts = this.#distinctShifts(spell);
     const coverage = this.#coverage(shifts);
     const fromTheStart = new Set(this.#listedSoonAfter(coverage.startMs).map(spell));
     const newcomers = operators.filter((id) => !fromTheStart.has(id));
@@ -164,16 +184,14 @@ export class RosterDraft {
 
   /** It may be a call-out, so it stands. */
   #warnOfDutyDuring(absences: readonly Absence[]): void {
-    if (absences.length === 0) return;
-    const byPerson = new PersonMap<Absence[]>();
-    for (const absence of absences)
-      byPerson.set(absence.operator, [...(byPerson.get(absence.operator) ?? []), absence]);
+    const byPerson = groupBy(absences, ({ operator }) => operator);
     for (const shift of this.#shifts) {
-      if (
-        !byPerson.get(shift.operator)?.some(({ startMs, endMs }) => startMs <= shift.startMs && shift.startMs < endMs)
-      )
-        continue;
-      this.warnings.add(shift, `${quoted(shift.operator)} has this shift on a day of leave. It counts as duty.`);
+      const { operator, startMs } = shift;
+      if (!byPerson.get(operator)?.some((absence) => absence.startMs <= startMs && startMs < absence.endMs)) continue;
+      this.warnings.add(
+        this.#placeOf(shift),
+        `${quoted(operator)} has this shift on a day of leave. It counts as duty.`,
+      );
     }
   }
 
@@ -181,7 +199,7 @@ export class RosterDraft {
   #listedSoonAfter(startMs: number): string[] {
     const lastDayMs = this.clock.wallOf(startMs) + LONGEST_UNLISTED_DAYS * MS_PER_DAY;
     return [...this.#listed]
-      .filter(([, sheets]) => [...sheets.values()].some(({ firstMs }) => firstMs <= lastDayMs))
+      .filter(([, { sheets }]) => [...sheets.values()].some(({ firstMs }) => firstMs <= lastDayMs))
       .map(([id]) => id);
   }
 
@@ -211,7 +229,7 @@ export class RosterDraft {
 
   /** The first and last days that the lists of more than half of the people reach. */
   #daysListedForMost(): ListedDays {
-    const people = [...this.#listed.values()].map((sheets) => [...sheets.values()]);
+    const people = [...this.#listed.values()].map(({ sheets }) => [...sheets.values()]);
     const firsts = people.map((own) => Math.min(...own.map(({ firstMs }) => firstMs))).sort((a, b) => a - b);
     const lasts = people.map((own) => Math.max(...own.map(({ lastMs }) => lastMs))).sort((a, b) => b - a);
     const middle = Math.floor(people.length / 2);
@@ -219,73 +237,72 @@ export class RosterDraft {
   }
 
   #checkIds(): void {
-    for (const [id, place] of this.#firstMentions) {
+    for (const [id, { firstPlace }] of this.#listed) {
       if (!isVacancy(id)) continue;
       this.#listed.delete(id);
-      this.warnings.add(place, `${quoted(id)} is not a person, so these shifts count as open.`);
+      this.warnings.add(firstPlace, `${quoted(id)} is not a person, so these shifts count as open.`);
     }
     for (const [id, doubt] of doubtsAboutIds([...this.#listed.keys()], this.names)) {
-      this.problems.add(this.#firstMentions.get(id) ?? {}, doubt);
+      this.problems.add(this.#listed.get(id)?.firstPlace ?? {}, doubt);
     }
   }
 
   /** Sorted, with each id in one spelling, and without repeated rows. */
-  #distinctShifts(spellOperator: (id: string) => string): Shift[] {
+  #distinctShifts(spellOperator: Speller): Shift[] {
     const spellConsole = usualSpellings(
       this.#shifts.map(({ console }) => console ?? ''),
       consoleKey,
     );
-    const sorted = this.#shifts
-      .filter(({ operator }) => this.#listed.has(operator))
-      .sort(
-        (a, b) =>
-          a.startMs - b.startMs || byText(spellOperator(a.operator), spellOperator(b.operator)) || a.endMs - b.endMs,
-      );
-    const shifts: Shift[] = [];
+    const staffed = this.#shifts.filter(({ operator }) => this.#listed.has(operator));
+    for (const shift of staffed) {
+      shift.operator = spellOperator(shift.operator);
+      if (shift.console) shift.console = spellConsole(shift.console);
+    }
     /** By operator, then by console. */
-    const latest = new Map<string, Map<string, Shift>>();
+    const latest = new Map<string, Map<string | undefined, Shift>>();
     let busyUntilMs = Infinity;
-    for (const placed of sorted) {
-      const { startMs, endMs, timezone } = placed;
-      const [operator, console] = [spellOperator(placed.operator), spellConsole(placed.console ?? '')];
-      const own = latest.get(operator) ?? new Map<string, Shift>();
+    return inOrder(staffed).filter((shift) => {
+      const { operator, console, startMs, endMs } = shift;
+      const own = latest.get(operator) ?? new Map<string | undefined, Shift>();
       const before = own.get(console);
-      if (before?.startMs === startMs && before.endMs === endMs) continue;
+      if (before?.startMs === startMs && before.endMs === endMs) return false;
       if (before && before.endMs > startMs) {
-        this.warnings.add(placed, `${quoted(operator)} has two shifts that overlap. Both count as duty.`);
+        this.warnings.add(this.#placeOf(shift), `${quoted(operator)} has two shifts that overlap. Both count as duty.`);
       }
       if (startMs - busyUntilMs > LONGEST_LIKELY_LULL_DAYS * MS_PER_DAY) {
         const days = Math.floor((startMs - busyUntilMs) / MS_PER_DAY);
         this.warnings.add(
-          placed,
+          this.#placeOf(shift),
           `Nobody works in the ${days} days before this shift, so they count as days off. Check its date.`,
         );
       }
-      // Whole literals, as a key that is added later takes more room.
-      const shift = console ? { operator, startMs, endMs, console } : { operator, startMs, endMs };
       latest.set(operator, own.set(console, shift));
       busyUntilMs = endMs;
-      shifts.push(timezone ? { ...shift, timezone } : shift);
-    }
-    return shifts;
+      return true;
+    });
+  }
+
+  #placeOf(shift: Shift): Place {
+    this.#placesByShift ??= new Map(this.#shifts.map((each, at) => [each, this.#places[at]]));
+    return this.#placesByShift.get(shift) ?? {};
   }
 
   /** A sheet for each month may be joined; a draft and a final version of one month may not. */
   #checkSheetsAgree(): void {
     const shared = this.#shifts.filter(
-      ({ operator }) => (this.#listed.get(operator)?.size ?? 0) > 1 && !isVacancy(operator),
+      ({ operator }) => (this.#listed.get(operator)?.sheets.size ?? 0) > 1 && !isVacancy(operator),
     );
-    const keyOf = (shift: PlacedShift, sheet = shift.sheet): string =>
+    const keyOf = (shift: Shift, sheet = this.#placeOf(shift).sheet): string =>
       [sheet, shift.operator, shift.startMs, shift.endMs].join('\n');
     const versions = new Set(shared.map((shift) => keyOf(shift)));
     for (const shift of shared) {
       const startDayMs = wallDayOf(this.clock.wallOf(shift.startMs));
       const endDayMs = wallDayOf(this.clock.wallOf(shift.endMs - 1));
-      for (const [sheet, { firstMs, lastMs }] of this.#listed.get(shift.operator) ?? []) {
+      for (const [sheet, { firstMs, lastMs }] of this.#listed.get(shift.operator)?.sheets ?? []) {
         if (sheet === undefined || startDayMs < firstMs || endDayMs > lastMs || versions.has(keyOf(shift, sheet)))
           continue;
         this.problems.add(
-          shift,
+          this.#placeOf(shift),
           `The sheet ${quoted(sheet ?? '')} also lists ${quoted(shift.operator)} around ${formatDay(startDayMs)}, without this shift. Hide the sheet that does not apply, or set roster.sheet in the config.`,
         );
         return;

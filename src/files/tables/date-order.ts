@@ -11,17 +11,27 @@ interface Example {
   readonly date: WrittenDate;
 }
 
+interface Orders {
+  readonly orders: readonly DateOrder[];
+  /** What to say if a date differs between them. */
+  readonly doubt: string;
+}
+
+const ANY_ORDER: Orders = { orders: ['ymd'], doubt: '' };
+
+const dependsOnOrder = ({ readings }: WrittenDate): boolean => readings.dmy !== readings.mdy;
+
 /** 27/01/05, 27/01/06, 27/01/07 would otherwise pass for one day in each of three years. */
 function mayLeadWithYear(examples: readonly Example[]): boolean {
   const yearsIf = (order: DateOrder): number => new Set(examples.map(({ date }) => date.readings[order]?.year)).size;
   return examples.every(({ date }) => dayOf(date, 'ymd') !== undefined) && yearsIf('ymd') < yearsIf('dmy');
 }
 
-/** The orders that the file's dates allow, and what to say if that is not exactly one. */
-function possibleOrders(cells: Iterable<string>): { orders: DateOrder[]; doubt: string } {
+/** The orders that the file's dates allow. */
+function possibleOrders(cells: Iterable<string>): Orders {
   const examples = [...cells].flatMap((text) => {
     const date = parseWrittenDate(text);
-    return hasYear(date) && date.readings.dmy !== date.readings.mdy ? [{ text, date }] : [];
+    return hasYear(date) && dependsOnOrder(date) ? [{ text, date }] : [];
   });
   const onlyIn = (order: DateOrder, other: DateOrder): Example | undefined =>
     examples.find(({ date }) => dayOf(date, order) !== undefined && dayOf(date, other) === undefined);
@@ -39,14 +49,20 @@ function possibleOrders(cells: Iterable<string>): { orders: DateOrder[]; doubt: 
   return { orders, doubt: `The date in ${quoted(unclear?.text ?? '')} could be ${days.join(' or ')}. ${REMEDY}` };
 }
 
-const daysOf = (date: WrittenDate, orders: readonly DateOrder[]): number[] => [
-  ...new Set(orders.flatMap((order) => dayOf(date, order) ?? [])),
-];
+const daysOf = (date: WrittenDate, orders: readonly DateOrder[]): number[] =>
+  orders
+    .map((order) => dayOf(date, order))
+    .filter((day, at, days): day is number => day !== undefined && days.indexOf(day) === at);
 
 /** Gives each date's day, in the one order that is stated or that all the file's dates allow. Never guesses. */
-export function dayResolver(cells: Iterable<string>, stated?: DateOrder): (date: WrittenDate, text: string) => number {
-  const { orders, doubt } = stated ? { orders: [stated], doubt: '' } : possibleOrders(cells);
+export function dayResolver(
+  cells: () => Iterable<string>,
+  stated?: DateOrder,
+): (date: WrittenDate, text: string) => number {
+  let settled: Orders | undefined = stated && { orders: [stated], doubt: '' };
   return (date, text) => {
+    if (dependsOnOrder(date)) settled ??= possibleOrders(cells());
+    const { orders, doubt } = settled ?? ANY_ORDER;
     const [day, another] = daysOf(date, orders);
     if (another !== undefined) throw new InputError(doubt);
     if (day !== undefined) return day;

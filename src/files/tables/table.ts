@@ -7,10 +7,10 @@ import { CUT_OFF, endsInShortRow, filledCells, type Row, type Sheet } from './sh
 
 export const MAX_TITLE_ROWS = 100;
 const SAMPLE_ROWS = 1000;
-const TOTAL = /^(sub|grand )?totals?\b/i;
+const COMMENT_OR_TOTAL = /^(#(\s|$)|(sub|grand )?totals?\b)/i;
 
 /** What people and exports write for nothing. */
-export const isBlank = (cell: string): boolean => /^([-–—]*|n\/?a|none|null|no data)$/i.test(cell);
+export const isBlank = (cell: string): boolean => cell === '' || /^([-–—]+|n\/?a|none|null|no data)$/i.test(cell);
 
 export interface TableShape<Name extends string> {
   readonly columns: ColumnTitles<Name>;
@@ -85,9 +85,14 @@ export function findTable<Name extends string>(
   };
 
   const repeatsHeader = ({ cells }: Row): boolean => used.every((column) => cells[column] === header.cells[column]);
-  const body = sheet.rows.slice(headerAt + 1).filter((row) => !repeatsHeader(row));
-  const notes = new Set(body.filter(noteFinder(body)));
-  const rows = body.filter((row) => !notes.has(row) && used.some((column) => row.cells[column]));
+  const isNote = noteFinder(() => sheet.rows.slice(headerAt + 1).filter((row) => !repeatsHeader(row)));
+  const rows: Row[] = [];
+  const notes: Row[] = [];
+  for (const row of sheet.rows.slice(headerAt + 1)) {
+    if (repeatsHeader(row)) continue;
+    if (isNote(row)) notes.push(row);
+    else if (used.some((column) => row.cells[column])) rows.push(row);
+  }
 
   for (const title of twiceUsedTitles(header, used, rows)) {
     problems.add(header, `Two columns are called ${quoted(title)}. Rename the one that should not be read.`);
@@ -95,7 +100,7 @@ export function findTable<Name extends string>(
   // Some exports repeat the header above each row, with as many columns as that row needs.
   const width = sheet.rows.filter(repeatsHeader).reduce((most, { cells }) => Math.max(most, cells.length), 0);
   for (const row of sheet.name === undefined ? rows : []) {
-    if (!row.cells.slice(width).some(Boolean)) continue;
+    if (row.cells.findLastIndex(Boolean) < width) continue;
     problems.add(
       row,
       'This row has more cells than the header. Put quotation marks round a cell that holds the separator, or give the column a title.',
@@ -117,7 +122,7 @@ export function findTable<Name extends string>(
     notices: [...sheet.rows.slice(0, headerAt), ...notes],
     rows,
     headings: sheet.rows.slice(0, headerAt + 1),
-    notes: [...notes],
+    notes,
     otherColumns: unread.filter((column) => !isIgnored(header.cells[column])),
     cell,
     title: (name) => cell(header, name),
@@ -128,24 +133,28 @@ function twiceUsedTitles(header: Row, used: readonly number[], rows: readonly Ro
   const keys = header.cells.map(titleKey);
   const differ = (a: number, b: number): boolean => rows.some(({ cells }) => cells[a] !== cells[b]);
   return used
-    .filter((column) => keys.some((key, other) => key === keys[column] && differ(column, other)))
+    .filter((column) => keys.some((key, other) => other !== column && key === keys[column] && differ(column, other)))
     .map((column) => header.cells[column] ?? '');
 }
 
 /** A note is a comment, a total, or a lone phrase that cannot be the beginning of a row like the others. */
-function noteFinder(rows: readonly Row[]): (row: Row) => boolean {
+function noteFinder(rows: () => readonly Row[]): (row: Row) => boolean {
   const valuesByColumn = new Map<number, string[]>();
   const valuesIn = (column: number): string[] => {
     const values = valuesByColumn.get(column) ?? [
-      ...new Set(rows.filter((row) => filledCells(row).length > 1).map(({ cells }) => cells[column] ?? '')),
+      ...new Set(
+        rows()
+          .filter((row) => filledCells(row).length > 1)
+          .map(({ cells }) => cells[column] ?? ''),
+      ),
     ];
     valuesByColumn.set(column, values);
     return values;
   };
   return (row) => {
-    const [first = '', second] = filledCells(row);
-    if (/^#(\s|$)/.test(first) || TOTAL.test(first)) return true;
-    if (second !== undefined || !/\p{L}{2}.* /u.test(first.slice(0, 200))) return false;
+    const first = row.cells.find(Boolean) ?? '';
+    if (COMMENT_OR_TOTAL.test(first)) return true;
+    if (!first.includes(' ') || filledCells(row).length > 1 || !/\p{L}{2}.* /u.test(first.slice(0, 200))) return false;
     // A row typed with another separator arrives as one cell too.
     if (first.split(/\d:\d\d\b(?!:)/).length > 2) return false;
     return !valuesIn(row.cells.indexOf(first)).some(

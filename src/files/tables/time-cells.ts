@@ -26,7 +26,8 @@ export class TimeCells<Name extends string> {
   readonly #resolveDay: ReturnType<typeof dayResolver>;
   readonly #parsed = new Map<string, WrittenTime | InputError>();
   readonly #statedZones: ReadonlyMap<Name, string | undefined>;
-  readonly #leadingYears: ReadonlySet<string>;
+  readonly #cells: () => Set<string>;
+  #leadingYears?: ReadonlySet<string>;
 
   /** `columns` are all those that may hold a date or time. Together they settle the order of day and month. */
   constructor(
@@ -35,10 +36,12 @@ export class TimeCells<Name extends string> {
     dateOrder?: DateOrder,
     private readonly zones = new ZoneNames('UTC'),
   ) {
-    const cells = new Set<string>();
-    for (const row of table.rows) for (const name of columns) cells.add(table.cell(row, name));
-    this.#resolveDay = dayResolver(cells, dateOrder ?? declaredOrder(table.headings.flatMap((row) => row.cells)));
-    this.#leadingYears = new Set([...cells].flatMap((cell) => /^\d{4}(?=\S{4,6}[ T]\d)/.exec(cell) ?? []));
+    this.#cells = () => {
+      const cells = new Set<string>();
+      for (const row of table.rows) for (const name of columns) cells.add(table.cell(row, name));
+      return cells;
+    };
+    this.#resolveDay = dayResolver(this.#cells, dateOrder ?? declaredOrder(table.headings.flatMap((row) => row.cells)));
     // A zone in one title only, as in "Start (ET), End", is meant for both. Exports do give one column in UTC.
     const titled = columns.map((name) => zoneInTitle(table.title(name)));
     const forAll = zoneInNotices(table.notices) ?? titled.find((zone) => zone && !/^(utc|gmt|z|zulu)$/i.test(zone));
@@ -84,6 +87,12 @@ export class TimeCells<Name extends string> {
     return written;
   }
 
+  #isLeadingYear(text: string): boolean {
+    if (!/^\d{4}$/.test(text)) return false;
+    this.#leadingYears ??= new Set([...this.#cells()].flatMap((cell) => /^\d{4}(?=\S{4,6}[ T]\d)/.exec(cell) ?? []));
+    return this.#leadingYears.has(text);
+  }
+
   #parse(text: string): WrittenTime {
     if (text === '') return {};
     const date = parseWrittenDate(text);
@@ -91,7 +100,7 @@ export class TimeCells<Name extends string> {
     const time = parseClockTime(hasYear(date) ? date.rest : text.replace(/^0$/, '0000'));
     if (hasYear(date) && (time || date.rest === '')) return { dayMs: this.#resolveDay(date, text), time };
     // Alone, 06:00-12:00 is a range of hours and not a time with an offset, and 2027 is a date cut short.
-    if (time && !/^0?\d[:.]?\d\d ?-1[0-4]/.test(text) && !this.#leadingYears.has(text)) return { time };
+    if (time && !/^0?\d[:.]?\d\d ?-1[0-4]/.test(text) && !this.#isLeadingYear(text)) return { time };
     const cause = /^\d{5}([.,]\d+)?$/.test(text)
       ? "is a spreadsheet's day number. Format the column as a date and save it again"
       : 'is not a whole date or time. Write it like 2027-01-05 06:00';

@@ -30,7 +30,8 @@ export class ZoneClock implements WallClock {
 
   /** The one moment at which the clocks show `wallMs`. Throws if they skip it or show it twice. */
   momentOf(wallMs: number): number {
-    const [first, second] = this.#momentsOf(wallMs);
+    const moments = this.#momentsOf(wallMs);
+    const first = moments[0];
     if (first === undefined) {
       // The first skipped time is the very moment of the change, so a shift that ends at 02:00 is in no doubt.
       const [justBefore] = this.#momentsOf(wallMs - 1);
@@ -39,8 +40,8 @@ export class ZoneClock implements WallClock {
         `${formatWall(wallMs)} does not exist in ${this.timezone}, because the clocks skip it. Give the time that the clocks will show.`,
       );
     }
-    if (second === undefined) return first;
-    const choices = [first, second].map((timeMs) => formatLocal(timeMs, this.timezone, 'HH:mmZZ'));
+    if (moments.length === 1) return first;
+    const choices = moments.map((timeMs) => formatLocal(timeMs, this.timezone, 'HH:mmZZ'));
     throw new InputError(
       `${formatWall(wallMs)} happens twice in ${this.timezone}, because the clocks go back. Add the offset: ${choices.join(' or ')}.`,
     );

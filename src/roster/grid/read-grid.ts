@@ -203,7 +203,7 @@ function readBlock(
     );
     if (operator === undefined) continue;
     operators.push(operator);
-    draft.problems.attempt(row, () => draft.describe(operator, people.detailsIn(row)));
+    draft.problems.attempt(row, () => people.describe(operator, row, draft));
     const console = row.cells[columns.console ?? -1];
     draft.listDays(row, operator, firstMs, lastMs);
     for (const [at, { column }] of headings.entries()) {

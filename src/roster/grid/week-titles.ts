@@ -26,10 +26,7 @@ function weekTitleIn({ cells }: Row): WeekTitle | undefined {
 export function withDatedWeeks(sheet: Sheet, dateOrder: DateOrder | undefined, problems: ProblemList): Sheet {
   const titles = sheet.rows.map(weekTitleIn);
   if (!titles.some(Boolean)) return sheet;
-  const dayOf = dayResolver(
-    titles.flatMap((title) => title?.date ?? []),
-    dateOrder,
-  );
+  const dayOf = dayResolver(() => titles.flatMap((title) => title?.date ?? []), dateOrder);
   const dated = (row: Row, columns: readonly number[], title?: WeekTitle): Row => {
     const date = parseWrittenDate(title?.date ?? '');
     if (!title || !hasYear(date)) {
