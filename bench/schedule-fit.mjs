@@ -3,10 +3,9 @@
 
 import { join } from 'node:path';
 import { rhythm } from '../dist/models/schedule/body-clock.js';
-import { ratingTerms } from '../dist/models/schedule/models/combined.js';
 import { solveByEpisode } from '../dist/models/schedule/timeline.js';
 import { readRatingStudies } from '../dist/studies/schedule/night-data.js';
-import { ratingFitter } from '../dist/studies/schedule/rating-fit.js';
+import { ratingFitter, ratingTerms } from '../dist/studies/schedule/rating-fit.js';
 import { meanScore, scoreLeftOut, spreadOf } from '../dist/studies/schedule/rating-studies.js';
 import { readFieldStudy, readLaboratoryData, readProtocols } from '../dist/studies/schedule/study-data.js';
 import { fitLine, series } from '../dist/studies/statistics.js';
@@ -29,7 +28,7 @@ const adding = (extraOn) => (timeline, shape) => {
 };
 /** Hours of sleep short of 8 a day, fading over three days, with an effect that levels off. */
 function saturatingDebt(timeline) {
-  const debtAt = solveByEpisode(timeline, 0, (debtH, hours, { asleep }) => {
+  const debtAt = solveByEpisode(timeline, 0, (debtH, hours, asleep) => {
     const limitH = 72 * (asleep ? -2 / 3 : 1 / 3);
     return limitH + (debtH - limitH) * Math.exp(-hours / 72);
   });

@@ -25,6 +25,24 @@ export const offsetMsAt = (rules: ZoneRules, timeMs: number): number => rules.of
 /** What the zone's clock and calendar show, counted as if it were UTC. */
 export const wallMsAt = (rules: ZoneRules, timeMs: number): number => timeMs + offsetMsAt(rules, timeMs);
 
+export type OffsetPart = Interval & { readonly offsetMs: number };
+
+/** The interval, cut wherever the clocks change. */
+export function partsByOffset(rules: ZoneRules, { startMs, endMs }: Interval): OffsetPart[] {
+  const { changesMs, offsetsMs } = rules;
+  let change = changesUpTo(rules, startMs);
+  let last = { startMs, endMs, offsetMs: offsetsMs[change]! };
+  const parts = [last];
+  for (; change < changesMs.length && changesMs[change]! < endMs; change++) {
+    // A change may be of the zone's name alone.
+    if (offsetsMs[change + 1] === last.offsetMs) continue;
+    last.endMs = changesMs[change]!;
+    last = { startMs: last.endMs, endMs, offsetMs: offsetsMs[change + 1]! };
+    parts.push(last);
+  }
+  return parts;
+}
+
 /** With only the changes that come after the start, and no later than the end. */
 export function rulesWithin(rules: ZoneRules, { startMs, endMs }: Interval): ZoneRules {
   const [first, last] = [changesUpTo(rules, startMs), changesUpTo(rules, endMs)];

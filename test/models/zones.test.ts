@@ -4,8 +4,7 @@ import moment from 'moment-timezone';
 import { describe, expect, it } from 'vitest';
 import { formatLocal, parseTimeMs, parseTimezone } from '../../src/files/time-text.js';
 import { hourOfDay } from '../../src/models/learning/circumstances.js';
-import { zoneOffsets } from '../../src/models/schedule/zone-offsets.js';
-import { offsetMsAt } from '../../src/models/zone-rules.js';
+import { offsetMsAt, partsByOffset } from '../../src/models/zone-rules.js';
 import { zoneRules } from '../../src/models/zones.js';
 import { SiteClock } from '../../src/web/page/shared/clock.js';
 import { pageZone } from '../../src/web/page-zone.js';
@@ -38,8 +37,8 @@ describe.each([
   });
 
   it('is 06:00 to the models, in text and on both pages', () => {
-    const startH = timeMs / HOUR;
-    expect(zoneOffsets(timezone, { startH, endH: startH + 24 })).toEqual([{ timeH: startH, offsetH }]);
+    const day = { startMs: timeMs, endMs: timeMs + 24 * HOUR };
+    expect(partsByOffset(zoneRules(timezone), day)).toEqual([{ ...day, offsetMs: offsetH * HOUR }]);
     expect(hourOfDay(timeMs, timezone)).toBe(6);
     expect(formatLocal(timeMs, timezone, 'ccc d LLL HH:mmZZ')).toBe(`Tue 12 Jan 06:00-0${-offsetH}:00`);
     const sent = JSON.parse(JSON.stringify(pageZone(timezone)));
@@ -51,8 +50,10 @@ it('no hour is repeated or skipped where the clocks have stopped changing', () =
   expect(parseTimeMs('2026-11-01T01:30', 'America/Edmonton')).toBe(Date.parse('2026-11-01T07:30Z'));
   expect(parseTimeMs('2027-03-14T02:30', 'America/Edmonton')).toBe(Date.parse('2027-03-14T08:30Z'));
   expect(() => parseTimeMs('2026-11-01T01:30', 'America/Denver')).toThrow('happens twice');
-  const autumn = { startH: Date.UTC(2026, 9) / HOUR, endH: Date.UTC(2026, 11) / HOUR };
-  expect(['America/Edmonton', 'America/Denver'].map((zone) => zoneOffsets(zone, autumn).length)).toEqual([1, 2]);
+  const autumn = { startMs: Date.UTC(2026, 9), endMs: Date.UTC(2026, 11) };
+  expect(['America/Edmonton', 'America/Denver'].map((zone) => partsByOffset(zoneRules(zone), autumn).length)).toEqual([
+    1, 2,
+  ]);
 });
 
 it("every zone changes at the package's very millisecond, on the pages too", () => {

@@ -1,9 +1,12 @@
-import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../time.js';
+import { ALL_TIME, type Interval, MS_PER_DAY, MS_PER_HOUR } from '../time.js';
+import { partsByOffset } from '../zone-rules.js';
+import { zoneRules } from '../zones.js';
 import { findExcesses } from './excesses.js';
+import { bearingOn } from './reach.js';
 import { restDueAfter } from './rest-due.js';
 import type { Deviation, HoursOptions, HoursRule, HoursRules, Mark } from './rules.js';
 import { appliesTo, type Shift, toShifts } from './shifts.js';
-import { endsThatBelong, partsByOffset } from './time-of-day.js';
+import { endsThatBelong } from './time-of-day.js';
 import { termsOf } from './wording.js';
 
 /** How long a person is imagined to stay on. */
@@ -33,13 +36,25 @@ export interface HoursFinding extends HoursLimit {
   readonly value: number;
 }
 
-/** Every limit that one person's duties exceed, earliest first. Time outside `duties` counts as time off. */
-export function checkHours(rules: HoursRules, duties: readonly Interval[], options: HoursOptions): HoursFinding[] {
-  const shifts = toShifts(rules, duties, options);
+/**
+ * Every limit that one person's duties exceed, earliest first: all, or those that stand at some time in `period`, its
+ * end included. Time outside `duties` counts as time off.
+ */
+export function checkHours(
+  rules: HoursRules,
+  duties: readonly Interval[],
+  options: HoursOptions,
+  period = ALL_TIME,
+): HoursFinding[] {
+  const shifts = toShifts(rules, bearingOn(rules, duties, options, period), options);
   const findings = rules.rules.flatMap((rule) => {
+    const excesses = findExcesses(rule, shifts).filter(
+      ({ shift, atMs }) => shift.endMs > period.startMs && atMs <= period.endMs,
+    );
+    if (excesses.length === 0) return [];
     const { subject, unit, limitText } = termsOf(rule);
     const describe = limitDescriber(rule, options);
-    return findExcesses(rule, shifts).map(({ shift: { duty }, atMs, value }) =>
+    return excesses.map(({ shift: { duty }, atMs, value }) =>
       Object.assign(
         // A deviation is written for the rostered times, so it need not cover the handover.
         describe(
@@ -60,10 +75,11 @@ export function checkHours(rules: HoursRules, duties: readonly Interval[], optio
  */
 export function nextHoursLimit(
   rules: HoursRules,
-  duties: readonly Interval[],
+  allDuties: readonly Interval[],
   nowMs: number,
   options: HoursOptions,
 ): HoursLimit | undefined {
+  const duties = bearingOn(rules, allDuties, options, { startMs: nowMs, endMs: nowMs + STAY_MS });
   const begun = duties.filter(({ startMs }) => startMs <= nowMs);
   const stayingUntil = (endMs: number): Shift[] => toShifts(rules, [...begun, { startMs: nowMs, endMs }], options);
   const next = toShifts(rules, duties, options).find(({ duty }) => duty.startMs > nowMs + rules.longestBreakMs);
@@ -77,7 +93,9 @@ export function nextHoursLimit(
   const plannedEndMs = Math.max(nowMs, ...begun.map(({ endMs }) => endMs));
   // A shift that must lie mostly in the night or the day stops doing so, so each stay up to then is tried as well.
   const shorterStays = [rules.night, rules.day]
-    .flatMap((timeOfDay) => (timeOfDay?.mostly ? endsThatBelong(partsByOffset(duty, options.timezone), timeOfDay) : []))
+    .flatMap((timeOfDay) =>
+      timeOfDay?.mostly ? endsThatBelong(partsByOffset(zoneRules(options.timezone), duty), timeOfDay) : [],
+    )
     .filter(({ endMs }) => endMs > plannedEndMs && endMs <= duty.endMs)
     .flatMap(({ endMs }) =>
       passedIn(stayingUntil(endMs - 1)).filter(({ atMs }) => atMs > duty.startMs && atMs < endMs),

@@ -1,6 +1,8 @@
 import { contains, type Interval, MS_PER_DAY, mergeIntervals } from '../time.js';
+import { type OffsetPart, partsByOffset } from '../zone-rules.js';
+import { zoneRules } from '../zones.js';
 import type { HoursOptions, HoursRule, HoursRules, ShiftFilter, TimeOfDay } from './rules.js';
-import { endsThatBelong, partsByOffset } from './time-of-day.js';
+import { endsThatBelong } from './time-of-day.js';
 
 /** One spell of work as the rules count it: breaks included, and from the start of the handover if that counts. */
 export interface Shift extends Interval {
@@ -32,19 +34,23 @@ export function countsFromMs({ nightsOnly, longerThanMs }: ShiftFilter, shift: S
   return Math.max(shift.duty.startMs + longerThanMs, nightsOnly ? shift.nightFromMs : -Infinity);
 }
 
+function belongsFromMs(parts: readonly OffsetPart[], timeOfDay: TimeOfDay): number {
+  const dutyEndMs = parts[parts.length - 1]!.endMs;
+  return endsThatBelong(parts, timeOfDay).find(({ endMs }) => dutyEndMs < endMs)?.startMs ?? Infinity;
+}
+
 /** Duties in any order, overlapping or split by breaks, as separate shifts in order. */
 export function toShifts(rules: HoursRules, duties: readonly Interval[], options: HoursOptions): Shift[] {
   if (!duties.every((duty) => Number.isFinite(lengthMs(duty)) && lengthMs(duty) >= 0)) {
     throw new RangeError('Every duty needs a finite startMs, and a finite endMs that is not before it.');
   }
   const handoverMs = rules.countsHandover ? (options.handoverMs ?? 0) : 0;
+  const zone = zoneRules(options.timezone);
   const worked = duties.filter((duty) => lengthMs(duty) > 0);
   return mergeIntervals(worked, Math.max(rules.longestBreakMs, handoverMs)).map((duty, index, merged) => {
     const startMs = duty.startMs - handoverMs;
-    const parts = partsByOffset(duty, options.timezone);
-    const belongsFromMs = (timeOfDay: TimeOfDay): number =>
-      endsThatBelong(parts, timeOfDay).find(({ endMs }) => duty.endMs < endMs)?.startMs ?? Infinity;
-    const nightFromMs = belongsFromMs(rules.night);
+    const parts = partsByOffset(zone, duty);
+    const nightFromMs = belongsFromMs(parts, rules.night);
     const notNightFromMs = nightFromMs === Infinity ? duty.startMs : Infinity;
     return {
       startMs,
@@ -53,7 +59,7 @@ export function toShifts(rules: HoursRules, duties: readonly Interval[], options
       restBeforeMs: index === 0 ? Infinity : startMs - merged[index - 1]!.endMs,
       day: Math.floor((duty.startMs + parts[0]!.offsetMs) / MS_PER_DAY),
       nightFromMs,
-      dayFromMs: rules.day ? belongsFromMs(rules.day) : notNightFromMs,
+      dayFromMs: rules.day ? belongsFromMs(parts, rules.day) : notNightFromMs,
       inOutage: options.outages?.some((outage) => contains(outage, duty.startMs)) ?? false,
     };
   });

@@ -1,26 +1,13 @@
 import { modulo } from '../schedule/spans.js';
-import { zoneOffsets } from '../schedule/zone-offsets.js';
-import { type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals } from '../time.js';
+import { type Interval, MS_PER_DAY, mergeIntervals } from '../time.js';
+import type { OffsetPart } from '../zone-rules.js';
 import type { TimeOfDay } from './rules.js';
-
-type ZonedPart = Interval & { readonly offsetMs: number };
-
-/** The duty, cut wherever the clocks change. */
-export function partsByOffset({ startMs, endMs }: Interval, timezone: string): ZonedPart[] {
-  const changes = zoneOffsets(timezone, { startH: startMs / MS_PER_HOUR, endH: endMs / MS_PER_HOUR });
-  const changeMs = (index: number): number => Math.round(changes[index]!.timeH * MS_PER_HOUR);
-  return changes.map(({ offsetH }, index) => ({
-    startMs: index === 0 ? startMs : changeMs(index),
-    endMs: index + 1 === changes.length ? endMs : changeMs(index + 1),
-    offsetMs: Math.round(offsetH * MS_PER_HOUR),
-  }));
-}
 
 /**
  * The times at which a duty could end and belong to `timeOfDay`. It belongs once enough of it lies there, and with
  * `mostly` stops belonging when as much lies outside.
  */
-export function endsThatBelong(parts: readonly ZonedPart[], timeOfDay: TimeOfDay): Interval[] {
+export function endsThatBelong(parts: readonly OffsetPart[], timeOfDay: TimeOfDay): Interval[] {
   const { atLeastMs, mostly } = timeOfDay;
   const dutyStartMs = parts[0]!.startMs;
   const ends: Interval[] = [];
@@ -36,7 +23,7 @@ export function endsThatBelong(parts: readonly ZonedPart[], timeOfDay: TimeOfDay
   return ends;
 }
 
-function stretchesWithin(parts: readonly ZonedPart[], { fromMs, toMs }: TimeOfDay): Interval[] {
+function stretchesWithin(parts: readonly OffsetPart[], { fromMs, toMs }: TimeOfDay): Interval[] {
   const dailyMs = modulo(toMs - fromMs, MS_PER_DAY);
   const stretches: Interval[] = [];
   for (const { startMs, endMs, offsetMs } of parts) {

@@ -1,8 +1,10 @@
+import { MS_PER_HOUR } from '../time.js';
+import type { OffsetPart } from '../zone-rules.js';
+import { decay } from './decay.js';
 import { modulo, TimeIndex } from './spans.js';
-import type { OffsetChange } from './zone-offsets.js';
 
 /** After travel the body closes 30% of the remaining gap each day (Ingre 2014). Night work does not move it. */
-const ADAPTATION_PER_HOUR = Math.log(0.7) / 24;
+const ADAPTATION_PER_HOUR = -Math.log(0.7) / 24;
 /** By then what is left of any gap is under a millisecond. */
 const ADAPTED_AFTER_H = 50 * 24;
 
@@ -22,12 +24,13 @@ interface Leg {
 const offsetOn = ({ startH, targetH, gapH }: Leg, timeH: number): number =>
   gapH === 0 || timeH - startH > ADAPTED_AFTER_H
     ? targetH
-    : targetH - gapH * Math.exp(ADAPTATION_PER_HOUR * (timeH - startH));
+    : targetH - gapH * decay(ADAPTATION_PER_HOUR * (timeH - startH));
 
 /** A body clock that starts adapted to the first offset and follows each later one, the short way round. */
-export function followOffsets(changes: readonly OffsetChange[], delayH: number): BodyClock {
+export function followOffsets(parts: readonly OffsetPart[], delayH: number): BodyClock {
   const legs: Leg[] = [];
-  for (const { timeH, offsetH } of changes) {
+  for (const { startMs, offsetMs } of parts) {
+    const [timeH, offsetH] = [startMs / MS_PER_HOUR, offsetMs / MS_PER_HOUR];
     const reachedH = legs.length === 0 ? offsetH : offsetOn(legs.at(-1)!, timeH);
     const gapH = modulo(offsetH - reachedH + 12, 24) - 12;
     legs.push({ startH: timeH, targetH: reachedH + gapH, gapH });
@@ -55,7 +58,7 @@ const COSINES = Float64Array.from({ length: COSINE_STEPS + 2 }, (_, step) =>
 export function rhythm(bodyH: number, peakH: number, periodH = 24): number {
   const turns = (bodyH - peakH) * (1 / periodH);
   const position = (turns - Math.floor(turns)) * COSINE_STEPS;
-  const step = Math.floor(position);
+  const step = position | 0;
   return COSINES[step]! + (position - step) * (COSINES[step + 1]! - COSINES[step]!);
 }
 
@@ -74,5 +77,12 @@ const SKEWED_HARMONICS = [0.97, 0.22, 0.07, 0.03, 0.001];
 /** The skewed sine of the two-process family, which rises through zero at `riseH`. */
 export function skewedRhythm(bodyH: number, riseH: number): number {
   const angle = (2 * Math.PI * modulo(bodyH - riseH, 24)) / 24;
-  return SKEWED_HARMONICS.reduce((sum, weight, index) => sum + weight * Math.sin((index + 1) * angle), 0);
+  const twiceCosine = 2 * Math.cos(angle);
+  // Each harmonic follows from the two below it.
+  let [below, harmonic, total] = [0, Math.sin(angle), 0];
+  for (const weight of SKEWED_HARMONICS) {
+    total += weight * harmonic;
+    [below, harmonic] = [harmonic, twiceCosine * harmonic - below];
+  }
+  return total;
 }

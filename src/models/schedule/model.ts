@@ -21,6 +21,4 @@ export interface ScheduleModel {
   /** True where the form or the constants are Midwatch's own, so no publication stands behind them. */
   readonly ours: boolean;
   run(timeline: Timeline): (timeH: number) => Reading;
-  /** Only the `kss` of `run` from `fromH` on, where that takes far less time or memory. */
-  rate?(timeline: Timeline, fromH: number): (timeH: number) => number;
 }

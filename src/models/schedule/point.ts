@@ -1,7 +1,8 @@
 import { clamp } from '../clamp.js';
 import { MS_PER_HOUR } from '../time.js';
 import { type BodyClockPhase, phaseOf } from './body-clock.js';
-import type { Reading } from './model.js';
+import { type MixedReading, runForMix } from './habit-mix.js';
+import type { ScheduleModel } from './model.js';
 import { inertiaKss } from './models/three-process.js';
 import { loneNapHours, sleptForDuty } from './short-sleep.js';
 import type { SleepBasis, SleepPlan } from './sleep-plan.js';
@@ -45,49 +46,46 @@ export interface SchedulePoint {
   readonly score: number;
 }
 
-/** A model's reading, with the variance of `kss` between people whose habits differ. */
-export type MixedReading = Reading & { readonly habitVariance?: number };
-
 /** Half a millisecond on, so that rounding in hours cannot put an edge on the wrong side of a sleep. */
-export const pointH = (timeMs: number): number => (timeMs + 0.5) / MS_PER_HOUR;
+const pointH = (timeMs: number): number => (timeMs + 0.5) / MS_PER_HOUR;
 
 /** What all the points of one prediction are read from. */
 export class PointSource {
   readonly sleptInDay: (timeH: number) => number;
   readonly sleptInWeek: (timeH: number) => number;
-  readonly logged: SpanSet;
+  readonly readingAt: (timeH: number) => MixedReading;
   readonly loggedOffDuty: SpanSet;
   readonly assumed: SpanSet;
 
   constructor(
     readonly timeline: Timeline,
     readonly plan: SleepPlan,
-    readonly readingAt: (timeH: number) => MixedReading,
+    model: ScheduleModel,
     readonly sleepNeedHours: number,
-    readonly hasLog: boolean,
   ) {
     this.sleptInDay = timeline.sleep.trailingHours(24);
     this.sleptInWeek = timeline.sleep.trailingHours(DEBT_DAYS * 24);
-    this.logged = new SpanSet(plan.sleeps.filter(({ basis }) => basis === 'reported'));
-    this.loggedOffDuty = new SpanSet(this.logged.spans.filter((sleep) => !timeline.duties.has(middleOf(sleep))));
-    this.assumed = hasLog ? new SpanSet(plan.sleeps.filter(({ basis }) => basis === 'assumed')) : timeline.sleep;
+    this.readingAt = runForMix(model, timeline, plan);
+    const logged = plan.logged.spans();
+    this.loggedOffDuty = new SpanSet(logged.filter((sleep) => !timeline.duties.has(middleOf(sleep))));
+    this.assumed = logged.length > 0 ? new SpanSet(plan.logged.outside(plan.sleep.spans())) : plan.sleep;
   }
 }
 
 /** A point that works out only the figures that are read from it. */
 export class LazyPoint implements SchedulePoint {
-  readonly awake: boolean;
+  private readonly timeH: number;
   private known: MixedReading | undefined;
 
   constructor(
     private readonly source: PointSource,
     private readonly timeMs: number,
   ) {
-    this.awake = !source.timeline.sleep.has(this.timeH);
+    this.timeH = pointH(timeMs);
   }
 
-  private get timeH(): number {
-    return pointH(this.timeMs);
+  get awake(): boolean {
+    return !this.source.timeline.sleep.has(this.timeH);
   }
 
   private get exactH(): number {
@@ -149,12 +147,12 @@ export class LazyPoint implements SchedulePoint {
   }
 
   get reportedBeforeDutyHours(): number | null {
-    const startH = this.source.hasLog ? this.dutyStartH('reported') : null;
-    return startH === null ? null : sleptForDuty(this.source.logged, startH, startH);
+    const startH = this.dutyStartH('reported');
+    return startH === null ? null : sleptForDuty(this.source.plan.logged, startH, startH);
   }
 
   get loneNapHours(): number | null {
-    const startH = this.source.hasLog ? this.dutyStartH('assumed') : null;
+    const startH = this.dutyStartH('assumed');
     return startH === null ? null : loneNapHours(this.source.loggedOffDuty, startH);
   }
 
@@ -163,7 +161,7 @@ export class LazyPoint implements SchedulePoint {
   }
 
   get sleepBasis(): SleepBasis {
-    return this.source.hasLog ? this.source.plan.basisAt(this.timeH) : 'assumed';
+    return this.source.plan.basisAt(this.timeH);
   }
 
   get score(): number {
@@ -172,7 +170,7 @@ export class LazyPoint implements SchedulePoint {
 
   /** Of the duty in progress, if the main sleep before it has this basis. */
   private dutyStartH(basis: SleepBasis): number | null {
-    if (!this.onDuty) return null;
+    if (!this.source.plan.hasLog || !this.onDuty) return null;
     const { startH } = this.source.timeline.duties.latest(this.timeH)!;
     return this.source.plan.basisAt(startH) === basis ? startH : null;
   }

@@ -30,8 +30,8 @@ export interface ScheduleRequest {
   readonly toMs: number;
 }
 
-function demand(holds: boolean, message: string): void {
-  if (!holds) throw new InputError(message);
+function refuse(message: string): never {
+  throw new InputError(message);
 }
 
 const runsForwards = ({ startMs, endMs }: Interval): boolean => Number.isFinite(endMs - startMs) && startMs <= endMs;
@@ -39,42 +39,37 @@ const runsForwards = ({ startMs, endMs }: Interval): boolean => Number.isFinite(
 /** Refuses a request that would give a meaningless answer. */
 export function checkRequest(request: ScheduleRequest): void {
   const { fromMs, toMs, model, zoneChanges = [], caffeine = [] } = request;
-  demand(runsForwards({ startMs: fromMs, endMs: toMs }), 'A prediction must end at or after its start.');
-  demand(
-    toMs - fromMs <= LONGEST_RANGE_DAYS * MS_PER_DAY,
-    `A prediction covers at most ${LONGEST_RANGE_DAYS} days. Ask for a shorter period.`,
-  );
-  demand(
-    model === undefined || SCHEDULE_MODEL_NAMES.includes(model),
-    `"${model}" is not a model. Use one of ${SCHEDULE_MODEL_NAMES.join(', ')}.`,
-  );
+  if (!runsForwards({ startMs: fromMs, endMs: toMs })) refuse('A prediction must end at or after its start.');
+  if (toMs - fromMs > LONGEST_RANGE_DAYS * MS_PER_DAY)
+    refuse(`A prediction covers at most ${LONGEST_RANGE_DAYS} days. Ask for a shorter period.`);
+  if (model !== undefined && !SCHEDULE_MODEL_NAMES.includes(model))
+    refuse(`"${model}" is not a model. Use one of ${SCHEDULE_MODEL_NAMES.join(', ')}.`);
   for (const { timezone } of [request, ...zoneChanges]) {
-    demand(isTimezone(timezone), `"${timezone}" is not a time zone. Use an IANA name such as Asia/Tokyo.`);
+    if (!isTimezone(timezone)) refuse(`"${timezone}" is not a time zone. Use an IANA name such as Asia/Tokyo.`);
   }
   for (const key of ['duties', 'foreseenDuties', 'reportedSleep', 'extraSleep', 'awake'] as const) {
-    demand((request[key] ?? []).every(runsForwards), `Each of ${key} must end at or after its start.`);
+    if (!(request[key] ?? []).every(runsForwards)) refuse(`Each of ${key} must end at or after its start.`);
   }
-  demand(
-    [...zoneChanges, ...caffeine].every(({ timeMs }) => Number.isFinite(timeMs)),
-    'Each zone change and dose of caffeine needs a time.',
-  );
-  demand(
-    caffeine.every(({ doseMg }) => doseMg >= 0 && doseMg <= LARGEST_DOSE_MG),
-    `A dose of caffeine must be from 0 to ${LARGEST_DOSE_MG} mg.`,
-  );
+  if (![...zoneChanges, ...caffeine].every(({ timeMs }) => Number.isFinite(timeMs)))
+    refuse('Each zone change and dose of caffeine needs a time.');
+  if (!caffeine.every(({ doseMg }) => doseMg >= 0 && doseMg <= LARGEST_DOSE_MG))
+    refuse(`A dose of caffeine must be from 0 to ${LARGEST_DOSE_MG} mg.`);
 }
 
 /** Fills in the defaults, and refuses values that no person has. */
-export function completeProfile(given: Partial<SleepProfile> = {}): SleepProfile {
-  const stated = Object.entries(given).filter(([, value]) => value !== undefined);
-  const profile: SleepProfile = { ...DEFAULT_SLEEP_PROFILE, ...Object.fromEntries(stated) };
+export function completeProfile({
+  commuteMinutes = DEFAULT_SLEEP_PROFILE.commuteMinutes,
+  chronotype = DEFAULT_SLEEP_PROFILE.chronotype,
+  sleepNeedHours = DEFAULT_SLEEP_PROFILE.sleepNeedHours,
+  napsBeforeFirstNight,
+}: Partial<SleepProfile> = {}): SleepProfile {
+  const profile = { commuteMinutes, chronotype, sleepNeedHours, napsBeforeFirstNight };
   for (const key of ['commuteMinutes', 'sleepNeedHours'] as const) {
     const { min, max } = SLEEP_PROFILE_LIMITS[key];
-    demand(profile[key] >= min && profile[key] <= max, `${key} must be from ${min} to ${max}, not ${profile[key]}.`);
+    if (!(profile[key] >= min && profile[key] <= max))
+      refuse(`${key} must be from ${min} to ${max}, not ${profile[key]}.`);
   }
-  demand(
-    CHRONOTYPES.includes(profile.chronotype),
-    `"${profile.chronotype}" is not a chronotype. Use one of ${CHRONOTYPES.join(', ')}.`,
-  );
+  if (!CHRONOTYPES.includes(chronotype))
+    refuse(`"${chronotype}" is not a chronotype. Use one of ${CHRONOTYPES.join(', ')}.`);
   return profile;
 }

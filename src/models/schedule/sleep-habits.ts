@@ -45,6 +45,9 @@ export function owedAfter(owedH: number, sleptH: number, { sleepNeedHours }: Sle
   return clamp(lostH > 0 ? CATCH_UP.kept * owedH + CATCH_UP.share * lostH : owedH + lostH, 0, CATCH_UP.mostH);
 }
 
+const startsNight = (duties: SpanSet, bedtimeH: number): boolean =>
+  duties.nextStartH(bedtimeH - 6 + OFF_THE_HOUR_H) < bedtimeH + 3 + OFF_THE_HOUR_H;
+
 /** Where someone with these habits would sleep around these duties. */
 export class SleepHabits {
   /** Duty, travel and the time at home around them. */
@@ -61,7 +64,7 @@ export class SleepHabits {
     this.marginH = marginH;
     const unwindingH = (endH: number): number => UNWINDING_H * clamp((6 - modulo(clock(endH) - 20, 24)) / 2, 0, 1);
     this.busy = new SpanSet(
-      duties.spans.map(({ startH, endH }) => ({ startH: startH - marginH, endH: endH + marginH + unwindingH(endH) })),
+      duties.spans().map(({ startH, endH }) => ({ startH: startH - marginH, endH: endH + marginH + unwindingH(endH) })),
     );
   }
 
@@ -71,13 +74,14 @@ export class SleepHabits {
     const { sleepNeedHours } = this.profile;
     const extraH = Math.max(owedH, this.firstNightStartH(day) === undefined ? 0 : FIRST_NIGHT_LIE_IN_H);
     let sleptH = 0;
-    for (const free of this.busy.gaps({ startH: day.startH - this.earlyNightH(day.startH), endH: day.endH })) {
+    const fromH = day.startH - this.earlyNightH(day.startH);
+    for (let free = this.busy.gapFrom(fromH); free.startH < day.endH; free = this.busy.gapFrom(free.endH)) {
       const lateH = Math.max(0, free.startH - day.startH);
       const share = lateH > 6 && this.nightDutyStartH(day) === undefined ? LAST_DAY_SLEEP_SHARE : 1;
       // The body clock ends a late sleep, however much is owed.
       const catchUpH = clamp(CATCH_UP.nightlyH - lateH, 0, extraH);
       const wantedH = share * sleepNeedHours * (1 - (SLIP_PER_HOUR * lateH) / 8) + catchUpH - sleptH;
-      const sleep = { startH: free.startH, endH: Math.min(free.endH, free.startH + wantedH) };
+      const sleep = { startH: free.startH, endH: Math.min(day.endH, free.endH, free.startH + wantedH) };
       if (lengthOf(sleep) < SHORTEST_SLEEP_H) continue;
       sleeps.push(sleep);
       sleptH += lengthOf(sleep);
@@ -90,24 +94,20 @@ export class SleepHabits {
     const dutyStartH = this.firstNightStartH(day);
     if (dutyStartH === undefined) return undefined;
     const latestH = Math.min(dutyStartH - 2, day.endH - 2);
-    const free = this.busy.gaps({ startH: day.endH - 10, endH: latestH }).at(-1);
+    const free = this.busy.outside([{ startH: day.endH - 10, endH: latestH }]).at(-1);
     if (!free || lengthOf(free) < SHORTEST_SLEEP_H) return undefined;
     const isQuickTurn = this.duties.hoursBetween(day.startH + 5, free.startH) > 4 - OFF_THE_HOUR_H;
     const { hours, share } = isQuickTurn ? QUICK_TURN_NAP : FIRST_NIGHT_NAP;
     const endH = isQuickTurn ? Math.min(free.endH, free.startH + hours, day.endH - QUICK_TURN_UP_H) : free.endH;
-    const nap = { startH: Math.max(free.startH, endH - hours), endH };
-    return lengthOf(nap) > 0 ? { ...nap, share: Number(this.profile.napsBeforeFirstNight ?? share) } : undefined;
+    const startH = Math.max(free.startH, endH - hours);
+    const nap = { startH, endH, share: Number(this.profile.napsBeforeFirstNight ?? share) };
+    return lengthOf(nap) > 0 ? nap : undefined;
   }
 
   /** The start of a night that was known in advance, and does not follow another. A 17:00 start may be an evening. */
   private firstNightStartH(day: SleepDay): number | undefined {
-    const nightIn = (duties: SpanSet, bedtimeH: number): number | undefined => {
-      const startH = duties.nextStartH(bedtimeH - 6 + OFF_THE_HOUR_H);
-      return startH < bedtimeH + 3 + OFF_THE_HOUR_H ? startH : undefined;
-    };
-    const followsNight =
-      nightIn(this.duties, day.startH) !== undefined || this.duties.hoursBetween(day.startH + 2, day.startH + 5) > 1.5;
-    return followsNight || nightIn(this.foreseen, day.endH) === undefined ? undefined : this.nightDutyStartH(day);
+    if (!startsNight(this.foreseen, day.endH) || startsNight(this.duties, day.startH)) return undefined;
+    return this.duties.hoursBetween(day.startH + 2, day.startH + 5) > 1.5 ? undefined : this.nightDutyStartH(day);
   }
 
   /** The start of a duty between 17:00 and 02:00, in the evening that ends `day`. A return from a break is none. */

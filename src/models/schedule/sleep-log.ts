@@ -27,7 +27,7 @@ export class SleepLog {
   ) {
     this.sleep = new SpanSet(rows.filter((row) => lengthOf(row) > 0));
     const sleepless = rows.filter((row) => lengthOf(row) === 0);
-    this.rows = [...this.sleep.spans, ...sleepless].sort((a, b) => filedAtH(a) - filedAtH(b));
+    this.rows = [...this.sleep.spans(), ...sleepless].sort((a, b) => filedAtH(a) - filedAtH(b));
     this.filed = new TimeIndex(this.rows.map(filedAtH));
   }
 

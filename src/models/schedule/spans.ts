@@ -12,84 +12,84 @@ export const modulo = (value: number, period: number): number => value - period 
 
 /** Finds the last of some sorted times that is at or before a given one: its index, or -1. */
 export class TimeIndex {
-  private readonly times: readonly number[];
-  /** The last answer. Look-ups nearly always run in order of time, so the next is usually this or one more. */
+  /** The last answer. Look-ups nearly always run in order of time, so the next is a step or two from it. */
   private index = -1;
 
-  constructor(sortedTimes: readonly number[]) {
-    this.times = [-Infinity].concat(sortedTimes, Infinity);
-  }
+  constructor(private readonly sortedTimes: readonly number[]) {}
 
   at(timeH: number): number {
-    const { times, index } = this;
-    return times[index + 1]! <= timeH && timeH < times[index + 2]! ? index : this.search(timeH);
-  }
-
-  private search(timeH: number): number {
-    const { times, index } = this;
-    if (index + 3 < times.length && times[index + 2]! <= timeH && timeH < times[index + 3]!) return ++this.index;
-    let low = 0;
-    let high = times.length - 1;
-    while (high - low > 1) {
-      const middle = (low + high) >>> 1;
-      if (times[middle]! <= timeH) low = middle;
-      else high = middle;
-    }
-    this.index = low - 1;
-    return this.index;
+    const times = this.sortedTimes;
+    let { index } = this;
+    while (index + 1 < times.length && times[index + 1]! <= timeH) index++;
+    while (index >= 0 && times[index]! > timeH) index--;
+    this.index = index;
+    return index;
   }
 }
 
 export const indexByStart = (spans: readonly Span[]): TimeIndex => new TimeIndex(spans.map((span) => span.startH));
 
-/** In order, with those that touch joined up. */
-export function unionOf(spans: readonly Span[]): Span[] {
-  const merged: { startH: number; endH: number }[] = [];
-  const isSorted = spans.every((span, index) => index === 0 || spans[index - 1]!.startH <= span.startH);
-  for (const { startH, endH } of isSorted ? spans : spans.toSorted((a, b) => a.startH - b.startH)) {
-    const last = merged.at(-1);
-    if (last && startH <= last.endH) last.endH = Math.max(last.endH, endH);
-    else merged.push({ startH, endH });
+/** The start and end of each in turn, in order, with those that touch joined up. */
+function edgesOf(spans: readonly Span[]): number[] {
+  const edges: number[] = [];
+  for (const { startH, endH } of spans) {
+    const last = edges.length - 1;
+    if (last < 0 || startH > edges[last]!) edges.push(startH, endH);
+    else if (startH >= edges[last - 1]!) edges[last] = Math.max(edges[last]!, endH);
+    else return edgesOf(spans.toSorted((a, b) => a.startH - b.startH));
   }
-  return merged;
+  return edges;
 }
 
-/** A set of times: the union of some spans, with quick look-ups. */
+/** A set of times: the union of some spans, with quick look-ups. Bare numbers take a fifth of the memory of spans. */
 export class SpanSet {
-  readonly spans: readonly Span[];
-  private readonly starts: TimeIndex;
-  private readonly hoursBeforeSpan: number[] = [];
+  /** Starts are at even places, and ends at odd ones. */
+  private readonly edges: readonly number[];
+  private readonly index: TimeIndex;
+  private readonly hoursBeforeSpan = [0];
 
   constructor(spans: readonly Span[]) {
-    this.spans = unionOf(spans);
-    this.starts = indexByStart(this.spans);
-    let total = 0;
-    for (const span of this.spans) {
-      this.hoursBeforeSpan.push(total);
-      total += lengthOf(span);
-    }
+    this.edges = edgesOf(spans);
+    this.index = new TimeIndex(this.edges);
+  }
+
+  /** In order and whole: all, or those that touch `within`. */
+  spans(within?: Span): Span[] {
+    const spans: Span[] = [];
+    const first = within ? (this.index.at(within.startH) + 1) & ~1 : 0;
+    const end = within ? this.index.at(within.endH) + 1 : this.edges.length;
+    for (let start = first; start < end; start += 2) spans.push(this.spanFrom(start));
+    return spans;
+  }
+
+  private spanFrom(start: number): Span {
+    return { startH: this.edges[start]!, endH: this.edges[start + 1]! };
   }
 
   /** The span in progress at `timeH`, or else the latest before it. */
   latest(timeH: number): Span | undefined {
-    const index = this.starts.at(timeH);
-    return index < 0 ? undefined : this.spans[index];
+    const edge = this.index.at(timeH);
+    return edge < 0 ? undefined : this.spanFrom(edge & ~1);
   }
 
   /** When the first span after `timeH` starts, or Infinity. */
   nextStartH(timeH: number): number {
-    return this.spans[this.starts.at(timeH) + 1]?.startH ?? Infinity;
+    const next = (this.index.at(timeH) + 2) & ~1;
+    return next < this.edges.length ? this.edges[next]! : Infinity;
   }
 
   has(timeH: number): boolean {
-    return timeH < (this.latest(timeH)?.endH ?? -Infinity);
+    return (this.index.at(timeH) & 1) === 0;
   }
 
-  private hoursBefore(timeH: number, starts = this.starts): number {
-    const index = starts.at(timeH);
-    if (index < 0) return 0;
-    const span = this.spans[index]!;
-    return this.hoursBeforeSpan[index]! + Math.min(timeH, span.endH) - span.startH;
+  private hoursBefore(timeH: number, index = this.index): number {
+    const { edges, hoursBeforeSpan: totals } = this;
+    const span = index.at(timeH) >> 1;
+    if (span < 0) return 0;
+    for (let last = totals.length - 1; last < span; last++) {
+      totals.push(totals[last]! + (edges[2 * last + 1]! - edges[2 * last]!));
+    }
+    return totals[span]! + Math.min(timeH, edges[2 * span + 1]!) - edges[2 * span]!;
   }
 
   hoursBetween(startH: number, endH: number): number {
@@ -98,39 +98,40 @@ export class SpanSet {
 
   /** Hours of the set in the `windowH` before any time. It keeps its own place, so a sweep through time is quick. */
   trailingHours(windowH: number): (timeH: number) => number {
-    const windowStarts = indexByStart(this.spans);
-    return (timeH) => this.hoursBefore(timeH) - this.hoursBefore(timeH - windowH, windowStarts);
+    const windowStart = new TimeIndex(this.edges);
+    return (timeH) => this.hoursBefore(timeH) - this.hoursBefore(timeH - windowH, windowStart);
   }
 
-  /** The parts of `within` that lie outside the set. */
-  gaps(within: Span): Span[] {
-    const gaps: Span[] = [];
-    let startH = Math.max(within.startH, this.latest(within.startH)?.endH ?? -Infinity);
-    for (let index = this.starts.at(within.startH) + 1; startH < within.endH; index++) {
-      const next = this.spans[index];
-      gaps.push({ startH, endH: Math.min(within.endH, next?.startH ?? Infinity) });
-      startH = next?.endH ?? Infinity;
+  /** The first part of the time from `fromH` on that lies outside the set. */
+  gapFrom(fromH: number): Span {
+    const edge = this.index.at(fromH);
+    return { startH: edge & 1 ? fromH : this.edges[edge + 1]!, endH: this.nextStartH(fromH) };
+  }
+
+  /** The parts of `spans` that lie outside the set. */
+  outside(spans: readonly Span[]): Span[] {
+    if (this.edges.length === 0) return spans.filter((span) => lengthOf(span) > 0);
+    const parts: Span[] = [];
+    for (const { startH, endH } of spans) {
+      for (let gap = this.gapFrom(startH); gap.startH < endH; gap = this.gapFrom(gap.endH)) {
+        parts.push({ startH: gap.startH, endH: Math.min(endH, gap.endH) });
+      }
     }
-    return gaps;
+    return parts;
   }
 
-  /** The same for several. */
-  outside(spans: readonly Span[]): readonly Span[] {
-    return this.spans.length === 0
-      ? spans.filter((span) => lengthOf(span) > 0)
-      : spans.flatMap((span) => this.gaps(span));
+  /** The two ends of `within`, and each edge of the set between them. */
+  cutsIn({ startH, endH }: Span): number[] {
+    const between = this.edges.slice(this.index.at(startH) + 1, this.index.at(endH) + 1);
+    return [startH].concat(between, between.at(-1) === endH ? [] : [endH]);
   }
 
   /** All of `within`, cut at each edge of the set. */
   split(within: Span): (Span & { readonly inside: boolean })[] {
-    const parts = [];
-    let startH = within.startH;
-    for (const gap of this.gaps(within)) {
-      if (gap.startH > startH) parts.push({ startH, endH: gap.startH, inside: true });
-      parts.push({ startH: gap.startH, endH: gap.endH, inside: false });
-      startH = gap.endH;
-    }
-    if (startH < within.endH) parts.push({ startH, endH: within.endH, inside: true });
-    return parts;
+    const cuts = this.cutsIn(within);
+    return cuts
+      .slice(1)
+      .map((endH, index) => ({ startH: cuts[index]!, endH, inside: this.has(cuts[index]!) }))
+      .filter((part) => lengthOf(part) > 0);
   }
 }

@@ -1,5 +1,5 @@
 import type { BodyClock } from './body-clock.js';
-import { indexByStart, lengthOf, type Span, type SpanSet, type TimeIndex } from './spans.js';
+import { type Span, type SpanSet, TimeIndex } from './spans.js';
 
 export interface CaffeineDose {
   readonly timeH: number;
@@ -27,31 +27,39 @@ export interface Episode extends Span {
   readonly asleep: boolean;
 }
 
-/** The state some hours into an episode, from that at its start. */
-export type Advance<State> = (state: State, hours: number, episode: Episode) => State;
+export const episodesOf = (timeline: Timeline): Episode[] =>
+  timeline.sleep.split(timeline).map(({ startH, endH, inside }) => ({ startH, endH, asleep: inside }));
 
-/** A timeline, cut into episodes. */
+/** The same by number, for a prediction that is kept: it holds no object for each. */
 export class Episodes {
-  private readonly starts: TimeIndex;
+  readonly count: number;
+  private readonly cuts: readonly number[];
+  private readonly index: TimeIndex;
+  private readonly firstAsleep: number;
 
-  constructor(readonly all: readonly Episode[]) {
-    this.starts = indexByStart(this.all);
+  constructor(timeline: Timeline) {
+    this.cuts = timeline.sleep.cutsIn(timeline);
+    this.count = this.cuts.length - 1;
+    this.index = new TimeIndex(this.cuts);
+    this.firstAsleep = timeline.sleep.has(timeline.startH) ? 0 : 1;
   }
 
-  indexAt(timeH: number): number {
-    return Math.max(0, this.starts.at(timeH));
+  at(timeH: number): number {
+    return Math.max(0, Math.min(this.count - 1, this.index.at(timeH)));
   }
 
-  /** The state at the start of each. */
-  statesFrom<State>(initial: State, advance: Advance<State>): State[] {
-    const states = [initial];
-    for (const episode of this.all) states.push(advance(states[states.length - 1]!, lengthOf(episode), episode));
-    return states;
+  startH(episode: number): number {
+    return this.cuts[episode]!;
+  }
+
+  lengthH(episode: number): number {
+    return this.cuts[episode + 1]! - this.cuts[episode]!;
+  }
+
+  isAsleep(episode: number): boolean {
+    return (episode & 1) === this.firstAsleep;
   }
 }
-
-export const episodesOf = (timeline: Timeline): Episodes =>
-  new Episodes(timeline.sleep.split(timeline).map(({ startH, endH, inside }) => ({ startH, endH, asleep: inside })));
 
 /** Hours since the last sleep, and 0 during one. */
 export const hoursAwakeAt = (timeline: Timeline, timeH: number): number =>
@@ -71,17 +79,19 @@ export function hoursUnrestedAt({ sleep, startH }: Timeline, timeH: number): num
   return Math.max(0, timeH - startH - nappedH);
 }
 
-/** Runs a model that has a closed form within an episode. */
+/** Runs a model that has a closed form: `advance` gives the state some hours into an episode, from that at its start. */
 export function solveByEpisode<State>(
   timeline: Timeline,
   initial: State,
-  advance: Advance<State>,
+  advance: (state: State, hours: number, asleep: boolean) => State,
 ): (timeH: number) => State {
-  const episodes = episodesOf(timeline);
-  const states = episodes.statesFrom(initial, advance);
+  const episodes = new Episodes(timeline);
+  const states = [initial];
+  for (let episode = 0; episode < episodes.count; episode++) {
+    states.push(advance(states[episode]!, episodes.lengthH(episode), episodes.isAsleep(episode)));
+  }
   return (timeH) => {
-    const index = episodes.indexAt(timeH);
-    const episode = episodes.all[index]!;
-    return advance(states[index]!, timeH - episode.startH, episode);
+    const episode = episodes.at(timeH);
+    return advance(states[episode]!, timeH - episodes.startH(episode), episodes.isAsleep(episode));
   };
 }

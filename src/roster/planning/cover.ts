@@ -1,5 +1,6 @@
 import { bestCoverFirst } from '../../models/cover-order.js';
 import type { HoursFinding } from '../../models/hours/check-hours.js';
+import { reachOf } from '../../models/hours/reach.js';
 import { byName, isSamePerson } from '../../models/names.js';
 import { round } from '../../models/rounding.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
@@ -70,7 +71,7 @@ export function barTo(
 }
 
 /** Why too little is known to rank them. */
-function unknownAbout({ operator, duties, roster }: Person, shift: Interval): string | undefined {
+export function unknownAbout({ operator, duties, roster }: Person, shift: Interval): string | undefined {
   if (!roster) return 'no roster';
   const unknownMs = [shift.startMs, shift.endMs - 1].find((timeMs) => !roster.covers(operator, timeMs));
   if (unknownMs !== undefined) return roster.doubtAbout(operator, unknownMs);
@@ -79,24 +80,35 @@ function unknownAbout({ operator, duties, roster }: Person, shift: Interval): st
   return startsSoon && roster.doubtAbout(operator, shift.startMs) === NEW_ID ? NEW_ID : undefined;
 }
 
-function tryOut(person: Person, shift: Interval, method: Method): Omit<Candidate, 'rank'> {
+/** The span in which taking `shift` can change what the hours rules find. */
+function limitsReach({ operator, duties }: Person, shift: Interval, { hours }: Method): Interval {
+  const { endMs } = hours ? reachOf(hours.rules, duties, hours.optionsFor(operator), shift) : shift;
+  return { startMs: shift.startMs, endMs };
+}
+
+/** How someone's next shifts would go takes as long as all the rest, and is not needed to rank them. */
+type Trial = Omit<Candidate, 'rank' | 'nextShifts'> & { nextShifts(): Candidate['nextShifts'] };
+
+export function tryOut(person: Person, { startMs, endMs }: Interval, method: Method): Trial {
+  const shift = { startMs, endMs };
   const covering = withDuty(person, shift);
   const nextDays = { startMs: shift.endMs, endMs: shift.endMs + NEXT_DAYS * MS_PER_DAY };
   const horizon = { startMs: shift.startMs - MS_PER_DAY, endMs: nextDays.endMs };
   const [without, taken] = [predictFor(person, method, horizon), predictFor(covering, method, horizon)];
-  const nextShifts = within(person.duties, nextDays).map((duty) => {
+  const next = within(person.duties, nextDays).map((duty) => {
     // A peak that is already near the top of the scale cannot rise much, so it would favour the most tired.
     const rises = sampleTimes(duty).map((timeMs) => taken.peek(timeMs).kss - without.peek(timeMs).kss);
-    return { ...assessShift(covering, method, taken, duty), riseKss: round(Math.max(...rises), 1) };
+    return { duty, riseKss: round(Math.max(...rises), 1) };
   });
-  const shortest = (gaps: readonly Interval[]): number | null => {
-    const hours = gaps.map(hoursOf).filter((length) => length >= 0);
-    return hours.length > 0 ? round(Math.min(...hours), 2) : null;
-  };
-  const restBeforeHours = shortest(person.duties.map(({ endMs }) => ({ startMs: endMs, endMs: shift.startMs })));
-  const restAfterHours = shortest(person.duties.map(({ startMs }) => ({ startMs: shift.endMs, endMs: startMs })));
+  let [lastEndMs, nextStartMs] = [-Infinity, Infinity];
+  for (const duty of person.duties) {
+    if (duty.endMs <= startMs) lastEndMs = Math.max(lastEndMs, duty.endMs);
+    if (duty.startMs >= endMs) nextStartMs = Math.min(nextStartMs, duty.startMs);
+  }
+  const restHours = (ms: number): number | null => (ms < Infinity ? round(ms / MS_PER_HOUR, 2) : null);
+  const [restBeforeHours, restAfterHours] = [restHours(startMs - lastEndMs), restHours(nextStartMs - endMs)];
   const sleptHours = ({ sleeps }: SchedulePrediction): number => sum(within(sleeps, horizon).map(hoursOf));
-  const fromThenOn = { startMs: shift.startMs, endMs: Infinity };
+  const reach = limitsReach(person, shift, method);
   return {
     operator: person.operator,
     shift: assessShift(covering, method, taken, shift),
@@ -104,10 +116,10 @@ function tryOut(person: Person, shift: Interval, method: Method): Omit<Candidate
     restAfterHours,
     shortRest: Math.min(restBeforeHours ?? Infinity, restAfterHours ?? Infinity) < SHORT_REST_HOURS,
     sleepLostHours: round(sleptHours(without) - sleptHours(taken), 1),
-    nextShifts,
-    nextRiseKss: Math.max(0, ...nextShifts.map(({ riseKss }) => riseKss)),
+    nextShifts: () => next.map(({ duty, riseKss }) => ({ ...assessShift(covering, method, taken, duty), riseKss })),
+    nextRiseKss: Math.max(0, ...next.map(({ riseKss }) => riseKss)),
     nextDaysKnown: person.roster?.covers(person.operator, nextDays.endMs - 1) ?? false,
-    limits: limitsAdded(limitsExceeded(person, method, fromThenOn), limitsExceeded(covering, method, fromThenOn)),
+    limits: limitsAdded(limitsExceeded(person, method, reach), limitsExceeded(covering, method, reach)),
   };
 }
 
@@ -119,7 +131,10 @@ export function rankCover(people: readonly Person[], shift: CoverRequest, method
   for (const person of people.toSorted((a, b) => byName(a.operator, b.operator))) {
     const reason = barTo(person, shift, method) ?? unknownAbout(person, shift);
     if (reason) unranked.push({ operator: person.operator, reason });
-    else tried.push(tryOut(person, { startMs: shift.startMs, endMs: shift.endMs }, method));
+    else {
+      const trial = tryOut(person, shift, method);
+      tried.push({ ...trial, nextShifts: trial.nextShifts() });
+    }
   }
   const ranked = tried.sort(bestCoverFirst).map((candidate, index) => ({ rank: index + 1, ...candidate }));
   return { ranked, unranked };

@@ -4,10 +4,7 @@ import type { Method, Person } from './person.js';
 
 /** The hours limits that stand exceeded at some time in `period`, its end included. */
 export function limitsExceeded({ operator, duties }: Person, { hours }: Method, period: Interval): HoursFinding[] {
-  if (!hours) return [];
-  return checkHours(hours.rules, duties, hours.optionsFor(operator)).filter(
-    ({ atMs, untilMs }) => untilMs > period.startMs && atMs <= period.endMs,
-  );
+  return hours ? checkHours(hours.rules, duties, hours.optionsFor(operator), period) : [];
 }
 
 /** The findings in `after` that are new, or differ in size from those in `before`. */

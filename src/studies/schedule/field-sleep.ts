@@ -1,5 +1,5 @@
 import { planTimeline } from '../../models/schedule/predict.js';
-import { SpanSet } from '../../models/schedule/spans.js';
+import type { SpanSet } from '../../models/schedule/spans.js';
 import { mean } from '../../models/statistics.js';
 import { type Interval, MS_PER_HOUR } from '../../models/time.js';
 import type { Section } from '../section.js';
@@ -13,7 +13,7 @@ function meanSleep(duties: readonly Interval[], from: number, to: number): numbe
   const { plan, timeline } = planTimeline({ timezone: 'UTC', duties, fromMs, toMs });
   const slept = (sleep: SpanSet): number => sleep.hoursBetween(fromMs / MS_PER_HOUR, toMs / MS_PER_HOUR);
   const share = plan.others?.shareAt(toMs / MS_PER_HOUR) ?? 0;
-  return (1 - share) * slept(timeline.sleep) + share * slept(new SpanSet(plan.others?.sleeps ?? []));
+  return (1 - share) * slept(timeline.sleep) + share * slept((plan.others ?? plan).sleep);
 }
 
 /** Between the second and third of four like shifts. */

@@ -1,6 +1,6 @@
 import { Matrix, solve } from 'ml-matrix';
 import { clamp } from '../../models/clamp.js';
-import { RATING_SHAPE, type RatingShape, ratingTerms, weigh } from '../../models/schedule/models/combined.js';
+import { RATING_SHAPE, RATING_WEIGHTS, Rating, type RatingShape } from '../../models/schedule/models/combined.js';
 import { planTimeline } from '../../models/schedule/predict.js';
 import { modulo } from '../../models/schedule/spans.js';
 import type { Timeline } from '../../models/schedule/timeline.js';
@@ -77,6 +77,16 @@ export function readerOf<Value>(run: (timeline: Timeline) => (timeH: number) => 
     return valueAt(timeH);
   };
 }
+
+/** Each term of the default model's rating, by giving it all the weight. */
+export const ratingTerms: Terms = (timeline, shape) => {
+  const rating = new Rating(timeline, shape);
+  const alone = Matrix.eye(RATING_WEIGHTS.length).to2DArray();
+  return (timeH) => alone.map((weights) => rating.at(timeH, weights));
+};
+
+const weigh = (terms: readonly number[], weights: readonly number[]): number =>
+  sum(terms.map((term, index) => term * (weights[index] ?? 0)));
 
 /** Least squares over all the group means, with a shrunken offset for each study. */
 function fitWeights(

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { expect, it } from 'vitest';
 import { checkHours, nextHoursLimit } from '../../../src/models/hours/check-hours.js';
+import { reachOf } from '../../../src/models/hours/reach.js';
 import type { HoursRule, HoursRules, Restart, ShiftFilter, TimeOfDay } from '../../../src/models/hours/rules.js';
 import { hoursRulesSchema } from '../../../src/roster/hours-rules/rules-schema.js';
 import { at, HOUR, timezone } from './rosters.js';
@@ -250,5 +251,23 @@ it.each(Object.entries(LIMITS))('foretells the moment at which overtime brings a
       expect(nextHoursLimit(rules, duties, nowMs, options)?.atMs).toBe(firstOver);
     }),
     { seed: 755, numRuns: 100 },
+  );
+});
+
+it.each(Object.entries(LIMITS))('finds the same from only the duty within reach, for %s', (kind, limits) => {
+  fc.assert(
+    fc.property(scenario(kind, limits), fc.nat(), (given, chosen) => {
+      const { rules, duties, options } = build(given);
+      fc.pre(duties.length > 0);
+      const duty = duties[chosen % duties.length]!;
+      const all = checkHours(rules, duties, options);
+      expect(checkHours(rules, duties, options, duty)).toEqual(
+        all.filter(({ atMs, untilMs }) => untilMs > duty.startMs && atMs <= duty.endMs),
+      );
+      const others = duties.filter((other) => other !== duty);
+      const isBeyond = ({ untilMs }) => untilMs > reachOf(rules, others, options, duty).endMs;
+      expect(checkHours(rules, others, options).filter(isBeyond)).toEqual(all.filter(isBeyond));
+    }),
+    { seed: 755, numRuns: 150 },
   );
 });

@@ -12,7 +12,7 @@ const FROM_MS = Date.UTC(2027, 2, 8);
 function plainlySolved(timeline, { floor, alphaWake, alphaSleep, criticalWakeH, xi, muWake, rested }) {
   const etaSleep = (0.0126 * criticalWakeH) / (24 - criticalWakeH);
   const pace = timeline.sleepPace;
-  const valueAt = integrate(episodesOf(timeline).all, rested, (state, timeH, { asleep }, slope) => {
+  const valueAt = integrate(episodesOf(timeline), rested, (state, timeH, { asleep }, slope) => {
     const [q, u, h, kappa] = [state[0], state[1], state[2], state[3]];
     const circadian = Math.sin((2 * Math.PI * (timeline.clock(timeH) - 21.2)) / 24);
     slope[0] = asleep

@@ -1,7 +1,8 @@
 import { rhythm } from '../body-clock.js';
-import type { ScheduleModel } from '../model.js';
-import { type Advance, Episodes, episodesOf, type Timeline } from '../timeline.js';
-import { LAPSE_CONSTANTS, McCauley } from './mccauley.js';
+import { decay } from '../decay.js';
+import type { Reading, ScheduleModel } from '../model.js';
+import { Episodes, type Timeline } from '../timeline.js';
+import { type Impairment, LAPSE_CONSTANTS, McCauley } from './mccauley.js';
 import { homeostatAfter, restedLevel } from './three-process.js';
 
 export interface RatingShape {
@@ -13,48 +14,84 @@ export interface RatingShape {
 
 /** bench/schedule-fit.mjs fits `morningH`. The shift gives the 1.1 h measured after four nights (Stone 2018). */
 export const RATING_SHAPE: RatingShape = { morningH: 1, mostShiftH: 2 };
-/** One for each of `ratingTerms`, from bench/schedule-fit.mjs. */
+/** One for each term of a `Rating`, from bench/schedule-fit.mjs. */
 export const RATING_WEIGHTS = [10.83, -0.62, 0.163, 0.785, 1.913];
 
 const ADAPTS_IN_SLEEP_H = 24;
 const USUAL_MID_SLEEP_H = 3;
 
-/** What a rating is a weighted sum of: 1, the three-process homeostat, a daily cosine and sine, and morning sleepiness. */
-export function ratingTerms(
-  timeline: Timeline,
-  { morningH, mostShiftH }: RatingShape,
-  whole = episodesOf(timeline),
-  fromH = -Infinity,
-): (timeH: number) => number[] {
-  const { clock } = timeline;
-  const levelAfter = homeostatAfter(timeline);
-  const delayAfter: Advance<number> = (delayH, hours, { asleep, startH }) => {
-    if (!asleep) return delayH;
-    const targetH = mostShiftH * rhythm(clock(startH + hours / 2), USUAL_MID_SLEEP_H + 6);
-    return targetH + (delayH - targetH) * Math.exp(-hours / ADAPTS_IN_SLEEP_H);
-  };
-  const first = whole.indexAt(fromH);
-  const episodes = first === 0 ? whole : new Episodes(whole.all.slice(first));
-  const levels = whole.statesFrom(restedLevel(timeline), levelAfter).slice(first);
-  const delays = whole.statesFrom(0, delayAfter).slice(first);
-  return (timeH) => {
-    const index = episodes.indexAt(timeH);
-    const episode = episodes.all[index]!;
-    const hours = timeH - episode.startH;
-    const bodyH = clock(timeH) - (episode.asleep ? delayAfter(delays[index]!, hours, episode) : delays[index]!);
-    const morning = episode.asleep || hours > 6 * morningH ? 0 : Math.exp(-((hours / morningH) ** 2));
-    return [1, levelAfter(levels[index]!, hours, episode), rhythm(bodyH, 0), rhythm(bodyH, 6), morning];
-  };
-}
+/** A weighted sum of five terms: 1, the three-process homeostat, a daily cosine and sine, and morning sleepiness. */
+export class Rating {
+  /** At the start of each episode. */
+  private readonly levels: number[];
+  private readonly delaysH = [0];
 
-export function weigh(terms: readonly number[], weights: readonly number[]): number {
-  let total = 0;
-  for (let index = 0; index < terms.length; index++) total += terms[index]! * weights[index]!;
-  return total;
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly shape: RatingShape,
+    private readonly episodes = new Episodes(timeline),
+  ) {
+    this.levels = [restedLevel(timeline)];
+    for (let episode = 0; episode < episodes.count; episode++) {
+      this.levels.push(this.levelAfter(episode, episodes.lengthH(episode)));
+      this.delaysH.push(this.delayAfter(episode, episodes.lengthH(episode)));
+    }
+  }
+
+  at(timeH: number, weights: readonly number[]): number {
+    const { episodes } = this;
+    const episode = episodes.at(timeH);
+    const hours = timeH - episodes.startH(episode);
+    const bodyH = this.timeline.clock(timeH) - this.delayAfter(episode, hours);
+    const mornings = hours / this.shape.morningH;
+    const morning = episodes.isAsleep(episode) || mornings > 6 ? 0 : decay(mornings * mornings);
+    const daily = weights[2]! * rhythm(bodyH, 0) + weights[3]! * rhythm(bodyH, 6);
+    return weights[0]! + weights[1]! * this.levelAfter(episode, hours) + daily + weights[4]! * morning;
+  }
+
+  private levelAfter(episode: number, hours: number): number {
+    return homeostatAfter(this.levels[episode]!, hours, this.episodes.isAsleep(episode), this.timeline.sleepPace);
+  }
+
+  private delayAfter(episode: number, hours: number): number {
+    const delayH = this.delaysH[episode]!;
+    if (!this.episodes.isAsleep(episode)) return delayH;
+    const middleBodyH = this.timeline.clock(this.episodes.startH(episode) + hours / 2);
+    const targetH = this.shape.mostShiftH * rhythm(middleBodyH, USUAL_MID_SLEEP_H + 6);
+    return targetH + (delayH - targetH) * decay(hours / ADAPTS_IN_SLEEP_H);
+  }
 }
 
 /** Our choice. It gives 7 on the afternoons after a fortnight of 4 h nights, and about 3 when rested. */
 const lapsesAsKss = (lapses: number): number => 7 + 2.5 * Math.log(Math.max(1, lapses) / 19);
+
+/** Lapses take most of the time, and much that is asked needs none, so they are solved only when they are read. */
+class CombinedReading implements Reading {
+  private known: Impairment | undefined;
+
+  constructor(
+    readonly kss: number,
+    private readonly chronic: McCauley,
+    private readonly timeH: number,
+  ) {}
+
+  private get impairment(): Impairment {
+    this.known ??= this.chronic.at(this.timeH);
+    return this.known;
+  }
+
+  get score(): number {
+    return this.kss;
+  }
+
+  get lapses(): number {
+    return this.impairment.steady + this.impairment.inertia;
+  }
+
+  get lapsesKss(): number {
+    return lapsesAsKss(this.impairment.steady);
+  }
+}
 
 export const combined: ScheduleModel = {
   description: 'KSS fitted to ratings by day and night, with McCauley lapses for the debt of past weeks.',
@@ -63,17 +100,9 @@ export const combined: ScheduleModel = {
   source: 'Midwatch, from Ingre et al. 2014 and McCauley et al. 2024',
   ours: true,
   run(timeline) {
-    const episodes = episodesOf(timeline);
-    const termsAt = ratingTerms(timeline, RATING_SHAPE, episodes);
+    const episodes = new Episodes(timeline);
+    const rating = new Rating(timeline, RATING_SHAPE, episodes);
     const chronic = new McCauley(timeline, LAPSE_CONSTANTS, episodes);
-    return (timeH) => {
-      const { steady, inertia } = chronic.at(timeH);
-      const kss = weigh(termsAt(timeH), RATING_WEIGHTS);
-      return { score: kss, kss, lapses: steady + inertia, lapsesKss: lapsesAsKss(steady) };
-    };
-  },
-  rate(timeline, fromH) {
-    const termsAt = ratingTerms(timeline, RATING_SHAPE, episodesOf(timeline), fromH);
-    return (timeH) => weigh(termsAt(timeH), RATING_WEIGHTS);
+    return (timeH) => new CombinedReading(rating.at(timeH, RATING_WEIGHTS), chronic, timeH);
   },
 };

@@ -15,7 +15,7 @@ const INERTIA_TAU_H = 0.79;
 
 /** The light-driven pacemaker, and the homeostat that it speeds and slows. */
 export function solvePacemaker(timeline: Timeline): (timeH: number, variable: number) => number {
-  const episodes = episodesOf(timeline).all.map(({ startH, endH, asleep }) => ({
+  const episodes = episodesOf(timeline).map(({ startH, endH, asleep }) => ({
     startH,
     endH,
     asleep,

@@ -1,8 +1,8 @@
 import { rhythm } from '../body-clock.js';
+import { decay } from '../decay.js';
 import { cubicAt } from '../integrate.js';
 import type { ScheduleModel } from '../model.js';
-import { lengthOf } from '../spans.js';
-import { type Episode, episodesOf, type Timeline } from '../timeline.js';
+import { Episodes, type Timeline } from '../timeline.js';
 
 /** Symbols are those of McCauley et al. 2024 (Front Environ Health 3:1362755), with rates per hour. */
 interface Constants {
@@ -49,129 +49,137 @@ const ZETA = 1.31;
 /** The paper's sine starts at 21.2 h. */
 const PEAK_BODY_H = 21.2 + 6;
 
-/** Short enough to stay within 0.001 of runs with far finer steps. */
-const stepsIn = (episode: Episode): number => Math.ceil(lengthOf(episode) / (episode.asleep ? 1 / 2 : 2 / 3));
+/** Impairment before sleep inertia, and the inertia to add to it. */
+export interface Impairment {
+  readonly steady: number;
+  readonly inertia: number;
+}
 
+/** Short enough to stay within 0.001 of runs with far finer steps. */
+const stepsIn = (hours: number, asleep: boolean): number => Math.max(1, Math.ceil(hours / (asleep ? 1 / 2 : 2 / 3)));
+
+const STATE = 4;
 /** Each node between steps holds q, its slope per step and, in sleep, h. */
 const NODE = 3;
 
-/** q, `x` of the way through the step that starts at `node`. */
-const pressureAt = (nodes: Float64Array, node: number, x: number): number =>
-  cubicAt(x, nodes[node]!, nodes[node + NODE]!, nodes[node + 1]!, nodes[node + NODE + 1]!);
-
-/** The same for h in sleep, which follows a fading mean of q, here by Simpson's rule. `fade` is over half the way. */
-function inertiaAt(nodes: Float64Array, node: number, x: number, fade: number): number {
-  const sum = (nodes[node]! * fade + 4 * pressureAt(nodes, node, x / 2)) * fade + pressureAt(nodes, node, x);
-  const target = (GAMMA * sum) / ((fade + 4) * fade + 1);
-  return target + (nodes[node + 2]! - target) * fade * fade;
+/** h in sleep follows a fading mean of q, here by Simpson's rule. `fade` is over half the way. */
+function inertiaAfter(h: number, fade: number, firstQ: number, middleQ: number, lastQ: number): number {
+  const target = ((firstQ * fade + 4 * middleQ) * fade + lastQ) * (GAMMA / ((fade + 4) * fade + 1));
+  return target + (h - target) * fade * fade;
 }
-
-/** Each equation draws its variable towards a target. */
-const pull = (rate: number, value: number, target: number): number => rate * (target - value);
-
-const inertiaLeft = (hours: number): number => Math.exp(-NU * hours);
 
 /**
  * The model, solved as far as it is asked, keeping the steps of one episode only. Every default prediction runs it
- * over ten weeks, so it does not go through `integrate`, which is several times slower.
+ * over ten weeks, so it does not go through `integrate`, which is many times slower.
  */
 export class McCauley {
-  /** At the start of each episode that has been reached. */
-  private readonly states: State[];
-  private readonly nodes: Float64Array;
-  private readonly drives: Float64Array;
+  /** The `State` at the start of each episode that has been reached, one after another. */
+  private readonly states: number[];
+  private readonly nodes: number[] = [];
   /** The episode that `nodes` are of. */
-  private index = -1;
+  private episode = -1;
   private steps = 0;
 
   constructor(
     private readonly timeline: Timeline,
     private readonly constants: Constants,
-    private readonly episodes = episodesOf(timeline),
+    private readonly episodes = new Episodes(timeline),
   ) {
-    this.states = [constants.rested];
-    const mostNodes = 1 + this.episodes.all.reduce((most, episode) => Math.max(most, stepsIn(episode)), 0);
-    this.nodes = new Float64Array(NODE * mostNodes);
-    this.drives = new Float64Array(2 * mostNodes);
+    this.states = [...constants.rested];
   }
 
-  /** Impairment before sleep inertia, and the inertia to add to it. */
-  at(timeH: number): { steady: number; inertia: number } {
-    const index = this.episodes.indexAt(timeH);
-    while (this.index !== index) this.cross(Math.min(index, this.states.length - 1));
-    const { nodes, steps } = this;
-    const episode = this.episodes.all[index]!;
-    const hours = timeH - episode.startH;
-    const position = (hours / lengthOf(episode)) * steps;
-    const step = Math.min(steps - 1, Math.floor(position));
-    const q = pressureAt(nodes, step * NODE, position - step);
-    const h = episode.asleep
-      ? inertiaAt(nodes, step * NODE, position - step, inertiaLeft((hours - (step * lengthOf(episode)) / steps) / 2))
-      : nodes[2]! * inertiaLeft(hours);
-    return { steady: this.constants.floor + q, inertia: this.constants.xi * h };
+  at(timeH: number): Impairment {
+    const { episodes, nodes, constants } = this;
+    const episode = episodes.at(timeH);
+    while (this.episode !== episode) this.cross(Math.min(episode, this.states.length / STATE - 1));
+    const hours = timeH - episodes.startH(episode);
+    const position = (hours / episodes.lengthH(episode)) * this.steps;
+    const step = Math.min(this.steps - 1, position | 0);
+    const node = step * NODE;
+    const x = position - step;
+    const q = this.pressureAt(node, x);
+    const h = episodes.isAsleep(episode) ? this.inertiaAsleep(node, x) : nodes[2]! * decay(NU * hours);
+    return { steady: constants.floor + q, inertia: constants.xi * h };
   }
 
-  /** Fourth-order Runge-Kutta for q and u. The equations are linear, so each stage adds to the first. */
-  private cross(index: number): void {
-    const { nodes, drives, constants } = this;
-    const episode = this.episodes.all[index]!;
-    const { asleep } = episode;
-    const steps = stepsIn(episode);
-    const stepH = lengthOf(episode) / steps;
-    const pacedH = asleep ? this.timeline.sleepPace * stepH : stepH;
-    const state = this.states[index]!;
-    const kappa = this.fillDrives(episode, steps, pacedH, state[3]);
+  /** q, `x` of the way through the step that starts at `node`. */
+  private pressureAt(node: number, x: number): number {
+    const { nodes } = this;
+    return cubicAt(x, nodes[node]!, nodes[node + NODE]!, nodes[node + 1]!, nodes[node + NODE + 1]!);
+  }
 
-    // With u counted from `uOrigin`, waking and sleep have equations of one form. Their rates are per step here.
+  private inertiaAsleep(node: number, x: number): number {
+    const { nodes } = this;
+    const fade = decay((NU * x * this.episodes.lengthH(this.episode)) / this.steps / 2);
+    return inertiaAfter(nodes[node + 2]!, fade, nodes[node]!, this.pressureAt(node, x / 2), this.pressureAt(node, x));
+  }
+
+  /** Fourth-order Runge-Kutta for q and u, with κ and waking h in closed form. */
+  private cross(episode: number): void {
+    const { nodes, states, constants, episodes } = this;
+    const { clock, sleepPace } = this.timeline;
+    const asleep = episodes.isAsleep(episode);
+    const startH = episodes.startH(episode);
+    const lengthH = episodes.lengthH(episode);
+    const steps = stepsIn(lengthH, asleep);
+    const halfStepH = lengthH / steps / 2;
+    const pacedH = 2 * halfStepH * (asleep ? sleepPace : 1);
+
+    // With u counted from `uOrigin`, waking and sleep are both (q, u)' = A (q, u) + (drive, 0). A is per step here.
     const etaSleep = (ETA_WAKE * constants.criticalWakeH) / (24 - constants.criticalWakeH);
     const uOrigin = asleep ? 1 / etaSleep : 0;
-    const alpha = pacedH * (asleep ? constants.alphaSleep : constants.alphaWake);
-    const eta = pacedH * (asleep ? -etaSleep : ETA_WAKE);
-    const zetaXi = ZETA * constants.xi;
-    let q = state[0];
-    let u = state[1] - uOrigin;
-    for (let step = 0; ; step++) {
-      const q1 = pull(alpha, q, BETA * u) + drives[2 * step]!;
-      const u1 = pull(-eta, u, zetaXi * q);
-      nodes[step * NODE] = q;
-      nodes[step * NODE + 1] = q1;
-      if (step === steps) break;
-      const q2 = q1 + pull(alpha, q1, BETA * u1) / 2 + drives[2 * step + 1]! - drives[2 * step]!;
-      const u2 = u1 + pull(-eta, u1, zetaXi * q1) / 2;
-      const q3 = q1 + pull(alpha, q2, BETA * u2) / 2 + drives[2 * step + 1]! - drives[2 * step]!;
-      const u3 = u1 + pull(-eta, u2, zetaXi * q2) / 2;
-      const q4 = q1 + pull(alpha, q3, BETA * u3) + drives[2 * step + 2]! - drives[2 * step]!;
-      const u4 = u1 + pull(-eta, u3, zetaXi * q3);
-      q += (q1 + 2 * (q2 + q3) + q4) * (1 / 6);
-      u += (u1 + 2 * (u2 + u3) + u4) * (1 / 6);
-    }
+    const qq = -pacedH * (asleep ? constants.alphaSleep : constants.alphaWake);
+    const qu = -BETA * qq;
+    const uu = pacedH * (asleep ? -etaSleep : ETA_WAKE);
+    const uq = -ZETA * constants.xi * uu;
+    // So the four stages add up to polynomials in A, each of which is `same` I + `turn` A, as A² = trace A - det I.
+    const trace = qq + uu;
+    const det = qq * uu - qu * uq;
+    const stateSame = 1 - det * (1 / 2 + trace / 6 + (trace * trace - det) / 24);
+    const stateTurn = 1 + trace / 2 + (trace * trace - det) / 6 + (trace * (trace * trace - 2 * det)) / 24;
+    const firstSame = 1 / 6 - det * (1 / 12 + trace / 24);
+    const firstTurn = 1 / 6 + trace / 12 + (trace * trace - det) / 24;
+    const middleSame = 2 / 3 - det / 12;
+    const middleTurn = 1 / 3 + trace / 12;
 
-    nodes[2] = state[2];
-    const fade = inertiaLeft(asleep ? stepH / 2 : lengthOf(episode));
-    if (asleep)
-      for (let node = 0; node < steps * NODE; node += NODE) nodes[node + NODE + 2] = inertiaAt(nodes, node, 1, fade);
-    this.states[index + 1] ??= [q, u + uOrigin, asleep ? nodes[steps * NODE + 2]! : state[2] * fade, kappa];
-    this.index = index;
-    this.steps = steps;
-  }
-
-  /** What the daily rhythm adds to q in a step, at each half step. Gives κ at the end, which has a closed form. */
-  private fillDrives(episode: Episode, steps: number, pacedH: number, firstKappa: number): number {
-    const { drives, constants } = this;
-    const { clock } = this.timeline;
-    const { startH, asleep } = episode;
-    const halfStepH = lengthOf(episode) / steps / 2;
     const gain = pacedH * constants.xi;
     const mu = asleep ? MU_SLEEP : constants.muWake;
-    const fade = Math.exp((-LAMBDA * pacedH) / 2);
+    const kappaFade = decay((LAMBDA * pacedH) / 2);
+    const inertiaFade = decay(NU * (asleep ? halfStepH : lengthH));
+    let q = states[STATE * episode]!;
+    let u = states[STATE * episode + 1]! - uOrigin;
+    let h = states[STATE * episode + 2]!;
+    let kappa = states[STATE * episode + 3]!;
     // What fades at the rate λ is κ in sleep, and 1/κ - 1 in waking.
-    let fading = asleep ? firstKappa : 1 / firstKappa - 1;
-    let kappa = firstKappa;
-    for (let half = 0; half <= 2 * steps; half++, fading *= fade) {
+    let fading = asleep ? kappa : 1 / kappa - 1;
+    let firstDrive = 0;
+    let middleDrive = 0;
+    for (let half = 0, node = 0; half <= 2 * steps; half++, fading *= kappaFade) {
       kappa = asleep ? fading : 1 / (1 + fading);
-      drives[half] = gain * kappa * (rhythm(clock(startH + half * halfStepH), PEAK_BODY_H) + mu);
+      const drive = gain * kappa * (rhythm(clock(startH + half * halfStepH), PEAK_BODY_H) + mu);
+      if (half & 1) {
+        middleDrive = drive;
+        continue;
+      }
+      if (half > 0) {
+        const turnedQ = stateTurn * q + (firstTurn * firstDrive + middleTurn * middleDrive);
+        const turnedU = stateTurn * u;
+        const driven = firstSame * firstDrive + middleSame * middleDrive + drive * (1 / 6);
+        q = stateSame * q + driven + (qq * turnedQ + qu * turnedU);
+        u = stateSame * u + (uq * turnedQ + uu * turnedU);
+      }
+      nodes[node] = q;
+      nodes[node + 1] = qq * q + qu * u + drive;
+      if (asleep && half > 0) {
+        h = inertiaAfter(h, inertiaFade, nodes[node - NODE]!, this.pressureAt(node - NODE, 1 / 2), q);
+      }
+      nodes[node + 2] = h;
+      firstDrive = drive;
+      node += NODE;
     }
-    return kappa;
+    if (states.length === STATE * (episode + 1)) states.push(q, u + uOrigin, asleep ? h : h * inertiaFade, kappa);
+    this.episode = episode;
+    this.steps = steps;
   }
 }
 

@@ -52,7 +52,7 @@ function solve(timeline: Timeline, form: Form): (timeH: number) => { steady: num
     }
     return levels;
   };
-  const episodes = episodesOf(timeline).all.map((episode) => {
+  const episodes = episodesOf(timeline).map((episode) => {
     const start = { ...episode, level, intensity };
     if (!episode.asleep) level = Math.max(0, level - USE_PER_MINUTE * 60 * lengthOf(episode));
     return { ...start, levels: episode.asleep ? levelsAsleep(episode) : undefined };

@@ -1,6 +1,7 @@
 import { rhythm } from '../body-clock.js';
+import { decay } from '../decay.js';
 import type { ScheduleModel } from '../model.js';
-import { type Advance, solveByEpisode, type Timeline } from '../timeline.js';
+import { solveByEpisode, type Timeline } from '../timeline.js';
 
 const LOW_ASYMPTOTE = 2.4;
 const HIGH_ASYMPTOTE = 14.3;
@@ -18,7 +19,7 @@ export const dailyRhythm = (bodyH: number): number =>
   2.5 * rhythm(bodyH, PEAK_BODY_H) - 0.5 + 0.5 * rhythm(bodyH, PEAK_BODY_H + 3, 12);
 
 /** Process W. */
-export const inertia = (hoursAwake: number): number => -5.72 * Math.exp(-1.51 * hoursAwake);
+export const inertia = (hoursAwake: number): number => -5.72 * decay(1.51 * hoursAwake);
 
 /** Process W in KSS points. It made the fit to ratings worse (Ingre 2014), so it is shown beside `kss`. */
 export const inertiaKss = (hoursAwake: number): number => -KSS_PER_ALERTNESS * inertia(hoursAwake);
@@ -27,19 +28,15 @@ function recover(level: number, hours: number): number {
   const brakedH = Math.max(0, (BRAKE_LEVEL - level) / BRAKED_RISE_PER_HOUR);
   if (hours <= brakedH) return level + BRAKED_RISE_PER_HOUR * hours;
   const shortfall = HIGH_ASYMPTOTE - Math.max(level, BRAKE_LEVEL);
-  return HIGH_ASYMPTOTE - shortfall * Math.exp(-RECOVERY_PER_HOUR * (hours - brakedH));
+  return HIGH_ASYMPTOTE - shortfall * decay(RECOVERY_PER_HOUR * (hours - brakedH));
 }
 
 /** Process S within an episode. */
-export const homeostatAfter =
-  ({ sleepPace }: Timeline): Advance<number> =>
-  (level, hours, { asleep }) =>
-    asleep
-      ? recover(level, hours * sleepPace)
-      : LOW_ASYMPTOTE + (level - LOW_ASYMPTOTE) * Math.exp(-DECAY_PER_HOUR * hours);
+export const homeostatAfter = (level: number, hours: number, asleep: boolean, sleepPace: number): number =>
+  asleep ? recover(level, hours * sleepPace) : LOW_ASYMPTOTE + (level - LOW_ASYMPTOTE) * decay(DECAY_PER_HOUR * hours);
 
 export const homeostat = (timeline: Timeline, initial: number): ((timeH: number) => number) =>
-  solveByEpisode(timeline, initial, homeostatAfter(timeline));
+  solveByEpisode(timeline, initial, (level, hours, asleep) => homeostatAfter(level, hours, asleep, timeline.sleepPace));
 
 /** The level of process S at which people fall asleep. */
 export const restedLevel = ({ clock, startH }: Timeline): number =>

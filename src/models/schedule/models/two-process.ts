@@ -18,7 +18,7 @@ export const twoProcess: ScheduleModel = {
   source: 'Midwatch, after Daan, Beersma & Borbély 1984',
   ours: true,
   run(timeline) {
-    const pressureAt = solveByEpisode(timeline, BEDTIME_PRESSURE, (pressure, hours, { asleep }) =>
+    const pressureAt = solveByEpisode(timeline, BEDTIME_PRESSURE, (pressure, hours, asleep) =>
       asleep
         ? pressure * Math.exp((-hours * timeline.sleepPace) / FALL_TAU_H)
         : 1 - (1 - pressure) * Math.exp(-hours / RISE_TAU_H),

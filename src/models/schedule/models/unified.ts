@@ -56,7 +56,7 @@ function sleepFor({ pressure, debt }: State, hours: number, constants: UnifiedCo
 /** Lapses without caffeine. Below zero in the well rested. */
 export function unifiedLapses(timeline: Timeline, constants: UnifiedConstants): (timeH: number) => number {
   const { ceiling, wakeTauH, debtTauH, amplitude, riseBodyH, initialPressure } = constants;
-  const stateAt = solveByEpisode<State>(timeline, { pressure: initialPressure, debt: 0 }, (state, hours, { asleep }) =>
+  const stateAt = solveByEpisode<State>(timeline, { pressure: initialPressure, debt: 0 }, (state, hours, asleep) =>
     asleep
       ? sleepFor(state, hours * timeline.sleepPace, constants)
       : {
