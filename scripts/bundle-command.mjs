@@ -2,8 +2,13 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-/** Most commands load these, and each is 70 files or more. The other packages load from node_modules when they are needed. */
-const BUNDLED = ['rxjs', 'yaml', 'zod'];
+/** Most commands load these. The other packages load from node_modules when they are needed. */
+const BUNDLED = ['@exodus/bytes', 'commander', 'luxon', 'rxjs', 'windows-iana', 'yaml', 'zod'];
+/** Zod's messages in other languages are a third of it, and are never shown. */
+const englishOnly = {
+  name: 'english-only',
+  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
+};
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 rmSync('dist/bundle', { recursive: true, force: true });
@@ -19,6 +24,7 @@ await build({
   mainFields: ['module', 'main'],
   conditions: ['es2015'],
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  plugins: [englishOnly],
   // The packages written for CommonJS ask for Node's own modules this way.
   banner: {
     js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",

@@ -21,12 +21,15 @@ export const fixed = (value: number | null | undefined, decimals = 1): string =>
 export const signed = (value: number | null, decimals = 1): string =>
   `${value !== null && value > 0 ? '+' : ''}${fixed(value, decimals)}`;
 
+/** A whole number as 12,345. `toLocaleString` would load the locales, which a short command feels. */
+const withCommas = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en-GB')} ${count === 1 ? one : many}`;
+  `${withCommas(count)} ${count === 1 ? one : many}`;
 
 export function minutesText(minutes: number): string {
   if (minutes < 60) return `${minutes} min`;
-  return `${Math.floor(minutes / 60).toLocaleString('en-GB')} h${minutes % 60 ? ` ${`${minutes % 60}`.padStart(2, '0')}` : ''}`;
+  return `${withCommas(Math.floor(minutes / 60))} h${minutes % 60 ? ` ${`${minutes % 60}`.padStart(2, '0')}` : ''}`;
 }
 
 export interface Column<Row> {

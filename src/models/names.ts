@@ -108,8 +108,13 @@ export class Names {
   }
 }
 
+let collator: Intl.Collator | undefined;
+
 /** Puts `desk-2` before `desk-10`. */
-export const byName = new Intl.Collator('en', { numeric: true }).compare;
+export function byName(a: string, b: string): number {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(a, b);
+}
 
 /** By code unit, so that every machine sorts alike whatever its locale. */
 export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);

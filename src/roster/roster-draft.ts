@@ -3,6 +3,7 @@ import { fileProblem, type Place, ProblemList, quoted } from '../files/tables/pr
 import type { AbsenceKind } from '../files/tables/shift-codes.js';
 import { formatDay, formatWall, type WallClock, wallDayOf, type ZoneClock } from '../files/tables/zone-clock.js';
 import { ZoneNames } from '../files/tables/zone-names.js';
+import { counted } from '../files/text.js';
 import { firstDetails, type PersonDetails } from '../models/directory.js';
 import { byText, consoleKey, Names, PersonMap, type Speller, usualSpellings } from '../models/names.js';
 import { groupBy } from '../models/statistics.js';
@@ -149,7 +150,7 @@ export class RosterDraft {
     this.#shifts.push(timezone ? { ...shift, timezone } : shift);
     if (this.#places.push(place) > MAX_SHIFTS) {
       this.refuse(
-        `The roster is over the limit of ${MAX_SHIFTS.toLocaleString('en')} shifts. Use fewer people or a shorter period.`,
+        `The roster is over the limit of ${counted(MAX_SHIFTS, 'shift')}. Use fewer people or a shorter period.`,
       );
     }
     this.listDays(place, operator, wallDayOf(this.clock.wallOf(startMs)));

@@ -1,9 +1,8 @@
+import { counted } from '../../files/text.js';
 import { formatLocal } from '../../files/time-text.js';
 import { type Interval, MS_PER_HOUR } from '../../models/time.js';
 import type { Roster } from '../../roster/roster.js';
 import type { SleepLog } from '../../store/sleep-store.js';
-
-const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 
 const periodText = ({ startMs, endMs }: Interval, timezone: string): string =>
   `from ${formatLocal(startMs, timezone)} ${endMs === Infinity ? 'without end' : `to ${formatLocal(endMs, timezone)}`} (${timezone})`;

@@ -34,24 +34,29 @@ function namesOf(field: 'month' | 'weekday', wallMs: readonly number[]): Map<str
   );
 }
 
-const MONTHS = namesOf(
-  'month',
-  Array.from({ length: 12 }, (_, month) => Date.UTC(2023, month)),
-);
-const WEEKDAYS = new Map([
-  ...namesOf(
-    'weekday',
-    Array.from({ length: 7 }, (_, day) => A_SUNDAY_MS + day * MS_PER_DAY),
-  ),
-  ...Object.entries({ su: 0, tu: 2, tues: 2, we: 3, th: 4, thur: 4, thurs: 4 }),
-]);
+// Made on first use, as the languages take a short command a twentieth of its time.
+let months: ReadonlyMap<string, number> | undefined;
+let weekdays: ReadonlyMap<string, number> | undefined;
 
 export function monthNamed(word: string): number | undefined {
-  const index = MONTHS.get(word.toLowerCase());
+  months ??= namesOf(
+    'month',
+    Array.from({ length: 12 }, (_, month) => Date.UTC(2023, month)),
+  );
+  const index = months.get(word.toLowerCase());
   return index === undefined ? undefined : index + 1;
 }
 
-export const weekdayNamed = (word: string): number | undefined => WEEKDAYS.get(word.toLowerCase().replace(/\.$/, ''));
+export function weekdayNamed(word: string): number | undefined {
+  weekdays ??= new Map([
+    ...namesOf(
+      'weekday',
+      Array.from({ length: 7 }, (_, day) => A_SUNDAY_MS + day * MS_PER_DAY),
+    ),
+    ...Object.entries({ su: 0, tu: 2, tues: 2, we: 3, th: 4, thur: 4, thurs: 4 }),
+  ]);
+  return weekdays.get(word.toLowerCase().replace(/\.$/, ''));
+}
 
 export const fullYear = (text: string): number => Number(text) + (text.length === 2 ? 2000 : 0);
 

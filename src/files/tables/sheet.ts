@@ -1,9 +1,10 @@
 import { inPlainWidth } from '../../models/names.js';
+import { counted } from '../text.js';
 import type { Place } from './problem-list.js';
 
 export const MAX_ROWS = 1_000_000;
 export const MAX_CELLS = 10_000_000;
-export const TOO_LARGE = `The table is over the limit of ${MAX_ROWS.toLocaleString('en')} rows or ${MAX_CELLS.toLocaleString('en')} cells. Export fewer people or a shorter period.`;
+export const TOO_LARGE = `The table is over the limit of ${counted(MAX_ROWS, 'row')} or ${counted(MAX_CELLS, 'cell')}. Export fewer people or a shorter period.`;
 
 export interface Row extends Place {
   readonly line: number;
