@@ -59,7 +59,7 @@ export const zonedIso = (iso: string, timezone: string): DateTime =>
   // Luxon would look up a name in brackets in Node's rules.
   iso.includes('[')
     ? DateTime.invalid('a zone in brackets')
-    : DateTime.fromISO(iso, { zone: zoneNamed(timezone), setZone: true });
+    : DateTime.fromISO(iso, { zone: zoneNamed(timezone), setZone: true, locale: 'en-GB' });
 
 /** What people call a zone in winter and in summer, such as CST and CDT. Only these names come from Node, and no offset. */
 export const abbreviationsOf = (timeZone: string): string[] =>
