@@ -53,3 +53,19 @@ it("lets other work run between slow consoles' ticks, and gives one that is behi
   for (let turn = 0; turn < 5; turn++) await setImmediate();
   expect(seen).toEqual(['a1', 'b2', 'c2', 'a2']);
 });
+
+it('serves urgent work first, yet leaves routine work a sixth of the time', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const clock$ = new Subject<void>();
+  let seen = '';
+  for (const letter of `RRR${'u'.repeat(12)}`) {
+    clock$.pipe(inSlices(letter === 'u' ? 'urgent' : 'routine')).subscribe(() => {
+      seen += letter;
+      vi.advanceTimersByTime(2);
+    });
+  }
+  clock$.next();
+  for (let turn = 0; turn < 15; turn++) await setImmediate();
+  expect(seen).toBe('uuuuuRuuuuuRuuR');
+});

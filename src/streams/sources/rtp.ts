@@ -10,7 +10,7 @@ import { collectDatagrams, type Datagram, type UdpEndpoint } from './udp.js';
 
 /** Packets are only stamped as they come, and worked on together, which takes far less than waking all the code for each. */
 const WORK_EVERY_MS = 80;
-const turns$ = interval(WORK_EVERY_MS).pipe(share(), inSlices());
+const turns$ = interval(WORK_EVERY_MS).pipe(share(), inSlices('urgent'));
 
 /** Feeds a receiver from the network and the clock. Errors if the port cannot be opened. */
 export function driveReceiver(endpoint: UdpEndpoint, receiver: RtpReceiver): Observable<unknown> {
