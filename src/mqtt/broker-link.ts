@@ -134,7 +134,7 @@ export class BrokerLink {
         this.start();
         return;
       }
-      const { unansweredBytes } = connection;
+      const unansweredBytes = connection.unanswered.suspectBytes;
       this.evictions = { url, count: wasEvicted ? this.evictions.count + 1 : 0, unansweredBytes };
       if (!wasConnected) this.failuresInARow++;
       if (this.problems.size === 0) this.outages++;

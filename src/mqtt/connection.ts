@@ -2,18 +2,17 @@ import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TLSSocket } from 'node:tls';
 import mqtt, { ErrorWithReasonCode, type IClientOptions, type MqttClient, ReasonCodes } from 'mqtt';
+import { AnsweredSends } from './answered-sends.js';
 import { connectionProblem } from './connection-problem.js';
 import { Echoes } from './echoes.js';
 import { limitPackets, MAX_PACKET_BYTES, packetBytes } from './packet-limit.js';
 import { denied, notSubscribed, Refusals, tooLarge, unproven } from './refusals.js';
+import { Unanswered } from './unanswered.js';
 
 /** A broker gives up after one and a half of these, well inside an estimate's 90 s of validity. */
 const KEEPALIVE_SECONDS = 20;
 /** Several times the greeting of the largest agent. */
 const MOST_UNCONFIRMED = 20_000;
-/** Silence is counted in timer ticks, so that a pause of this process is not blamed on the broker. */
-const CHECKS_PER_TIMEOUT = 10;
-const PING_AFTER_MS = 20;
 const FAREWELL_LIMIT_MS = 2000;
 const SUBSCRIBE_AGAIN_MS = 5000;
 /** The most that some brokers take. */
@@ -51,30 +50,21 @@ export class Connection {
   /** Resolves when it has closed, with the cause and the remedy. */
   readonly closed: Promise<string>;
   readonly refusals = new Refusals();
+  readonly unanswered: Unanswered;
   refusedVersion = false;
+  private readonly sends: AnsweredSends;
   private readonly refusedFilters = new Set<string>();
   private readonly echoes: Echoes;
   private readonly packetLimits: Map<string, number>;
-  private readonly largestBytes = { sent: 0, answered: 0 };
   /** Ends the promises that wait for an answer. */
   private readonly onClosed = new Set<() => void>();
   private problem: string | undefined;
-  /** An MQTT 5 broker may cut off a client that has more QoS 1 messages under way than it allows. */
-  private freeSlots = Infinity;
-  private readonly awaitingSlot: (() => void)[] = [];
-  private unconfirmed = 0;
-  private silentChecks = 0;
-  /** QoS 0 has no receipt, but the answer to a later ping shows that the broker has read everything before it. */
-  private awaitingPing: (() => void)[] = [];
-  private readonly awaitingPong: (() => void)[][] = [];
-  private pingTimer: NodeJS.Timeout | undefined;
 
   /** Starts the attempt. `opened` tells how it went. */
   static dial(url: string, options: IClientOptions, facts: BrokerFacts): Connection {
-    const { timeoutMs } = facts;
     const client = mqtt.connect(url, {
       keepalive: KEEPALIVE_SECONDS,
-      connectTimeout: timeoutMs,
+      connectTimeout: facts.timeoutMs,
       reconnectPeriod: 0,
       queueQoSZero: false,
       // The cache is a buffer for each of 65,536 numbers: 11 MB.
@@ -87,10 +77,7 @@ export class Connection {
       ...options,
     });
     if (client.stream instanceof Socket) client.stream.setNoDelay();
-    const connection = new Connection(url, client, facts);
-    const watchdog = setInterval(() => connection.checkProgress(), timeoutMs / CHECKS_PER_TIMEOUT);
-    client.once('close', () => clearInterval(watchdog));
-    return connection;
+    return new Connection(url, client, facts);
   }
 
   private constructor(
@@ -99,6 +86,8 @@ export class Connection {
     { timeoutMs, packetLimits = new Map() }: BrokerFacts,
   ) {
     this.packetLimits = packetLimits;
+    this.unanswered = new Unanswered(timeoutMs, () => this.drop(connectionProblem(new Error('timeout'))));
+    this.sends = new AnsweredSends(client);
     this.echoes = new Echoes(timeoutMs / 2);
     limitPackets(client.stream, () => this.drop(TOO_LONG));
     let awaitingTls = client.stream instanceof TLSSocket;
@@ -110,22 +99,15 @@ export class Connection {
       this.drop(connectionProblem(error, awaitingTls));
     };
     client.once('connect', ({ properties }) => {
-      this.freeSlots = properties?.receiveMaximum ?? Infinity;
       if (client.options.protocolVersion === 5) packetLimits.set(url, properties?.maximumPacketSize ?? Infinity);
     });
     client.on('message', (topic, payload, { retain }) => retain || this.echoes.hear(topic, payload));
     client.on('disconnect', ({ reasonCode = 0 }) => fail(new Error(`closed: ${REASONS[reasonCode]}`)));
     client.on('error', fail);
     client.stream.on('error', fail);
-    client.on('packetsend', ({ cmd }) => {
-      if (cmd === 'pingreq') this.awaitingPong.push(this.awaitingPing.splice(0));
-    });
-    client.on('packetreceive', ({ cmd }) => {
-      if (cmd === 'pingresp') for (const confirm of this.awaitingPong.shift() ?? []) confirm();
-    });
     this.closed = new Promise((resolve) => {
       client.once('close', () => {
-        clearTimeout(this.pingTimer);
+        this.unanswered.stop();
         fail(new Error('closed'));
         client.end(true);
         this.echoes.stop();
@@ -149,12 +131,6 @@ export class Connection {
     return this.packetLimits.get(this.url) ?? Infinity;
   }
 
-  /** The largest packet sent, if the broker has answered none as large. It may be why the broker hung up. */
-  get unansweredBytes(): number {
-    const { sent, answered } = this.largestBytes;
-    return sent > answered ? sent : 0;
-  }
-
   /** Calls back when the transport is up, which is when the CONNECT packet leaves. A WebSocket shows it only by an answer. */
   onDialled(listener: () => void): void {
     const { stream } = this.client;
@@ -169,7 +145,7 @@ export class Connection {
   }
 
   send(topic: string, payload: string | Buffer, { qos, retain = false, onConfirmed, onRefused }: SendOptions): void {
-    if (this.unconfirmed >= MOST_UNCONFIRMED) this.drop('it cannot keep up. Check the network and its load.');
+    if (this.unanswered.count >= MOST_UNCONFIRMED) this.drop('it cannot keep up. Check the network and its load.');
     if (!this.isOpen) return;
     const confirm = (): void => {
       this.refusals.clear(topic);
@@ -187,28 +163,12 @@ export class Connection {
     }
     const onRead =
       this.echoes.expect(topic, payload, (hasArrived) => (hasArrived ? confirm() : refuse(unproven(topic)))) ?? confirm;
-    const answered = this.expect(packetBytes(topic, payload));
-    const onAnswer = (denial?: Error): void => {
+    const answered = this.unanswered.add(packetBytes(topic, payload));
+    this.sends.publish(topic, payload, { qos, retain }, (denial) => {
       answered();
       if (denial) refuse(denied(topic, denial.message.replace('Publish error: ', '').toLowerCase()));
       else onRead();
-    };
-    if (qos === 1) {
-      this.inTurn((done) =>
-        this.client.publish(topic, payload, { qos, retain }, (error) => {
-          if (error && !(error instanceof ErrorWithReasonCode)) return;
-          done();
-          onAnswer(error);
-        }),
-      );
-      return;
-    }
-    this.client.publish(topic, payload, { qos, retain }, () => {});
-    this.awaitingPing.push(onAnswer);
-    this.pingTimer ??= setTimeout(() => {
-      this.pingTimer = undefined;
-      this.client.sendPing();
-    }, PING_AFTER_MS);
+    });
   }
 
   /** Sends at QoS 1, and resolves with whether it was confirmed. */
@@ -240,7 +200,7 @@ export class Connection {
   /** One packet. Resolves with whether all of it was granted. */
   subscribeOnce(filters: string[], qos: 0 | 1 = 1): Promise<boolean> {
     return this.outcome((settle) => {
-      const answered = this.expect();
+      const answered = this.unanswered.add();
       // With `rap`, MQTT 5 marks a retained message even for those who were there when it was sent.
       this.client.subscribe(filters, { qos, rap: true }, (error, _granted, suback) => {
         if (!this.isOpen) return;
@@ -258,7 +218,7 @@ export class Connection {
   async unsubscribe(filters: readonly string[]): Promise<void> {
     const leave = (group: string[]): Promise<boolean> =>
       this.outcome((settle) => {
-        const answered = this.expect();
+        const answered = this.unanswered.add();
         this.client.unsubscribe(group, () => {
           answered();
           settle(true);
@@ -292,31 +252,5 @@ export class Connection {
         resolve(isDone);
       });
     });
-  }
-
-  private inTurn(publish: (done: () => void) => void): void {
-    const start = (): void =>
-      publish(() => {
-        this.freeSlots++;
-        this.awaitingSlot.shift()?.();
-      });
-    if (this.freeSlots-- > 0) start();
-    else this.awaitingSlot.push(start);
-  }
-
-  private expect(bytes = 0): () => void {
-    const { largestBytes } = this;
-    this.unconfirmed++;
-    largestBytes.sent = Math.max(largestBytes.sent, bytes);
-    return () => {
-      this.unconfirmed--;
-      this.silentChecks = 0;
-      largestBytes.answered = Math.max(largestBytes.answered, bytes);
-    };
-  }
-
-  private checkProgress(): void {
-    if (this.unconfirmed > 0 && ++this.silentChecks > CHECKS_PER_TIMEOUT)
-      this.drop(connectionProblem(new Error('timeout')));
   }
 }

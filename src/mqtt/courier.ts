@@ -88,7 +88,9 @@ export class Courier {
     const sentAtMs = performance.now();
     this.underWay = batch.length;
     const onAnswer = (): void => {
-      if (--this.underWay === 0) this.resize(performance.now() - sentAtMs);
+      if (--this.underWay > 0) return;
+      this.resize(performance.now() - sentAtMs);
+      outbox.settle();
     };
     for (const entry of batch) sendHistory(entry, this.receipt(entry.sequence, onAnswer));
   }

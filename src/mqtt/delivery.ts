@@ -13,7 +13,7 @@ import { JsonPublisher } from './json-publisher.js';
 import type { Publisher } from './publisher.js';
 import { EdgeNode } from './sparkplug/edge-node.js';
 
-const UPKEEP_EVERY_MS = 250;
+const UPKEEP_EVERY_MS = 1000;
 /** Long enough to reach the next broker of a list, or to hear from a primary host. */
 const FAULT_AFTER_MS = 3000;
 /** More than a day at the fastest rate, which is one a second. */
