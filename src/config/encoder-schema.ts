@@ -1,9 +1,8 @@
 import { z } from 'zod';
+import { DEFAULT_WHISPER_LAYER, WHISPER_LAYERS } from './whisper-layers.js';
 
 /** The encoders that need no other setting. */
 export const ENCODER_NAMES = ['whisper', 'wav2vec2', 'ecapa', 'acoustic'] as const;
-const WHISPER_LAYERS = 4;
-export const DEFAULT_WHISPER_LAYER = 2;
 export const WAV2VEC2_LAYERS = 12;
 export const PROVIDERS = ['cpu', 'cuda', 'tensorrt', 'dml', 'coreml', 'webgpu'] as const;
 

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
-import { DEFAULT_WHISPER_LAYER, type EncoderSettings, type PROVIDERS } from '../config/encoder-schema.js';
+import type { EncoderSettings, PROVIDERS } from '../config/encoder-schema.js';
+import { DEFAULT_WHISPER_LAYER } from '../config/whisper-layers.js';
 import type { InputKind } from './inputs.js';
 import type { Precision } from './products.js';
 import type { Wav2Vec2Architecture } from './wav2vec2/graph.js';

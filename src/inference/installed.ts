@@ -1,25 +1,24 @@
 import { existsSync, statSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { ENCODER_NAMES, encoderSchema } from '../config/encoder-schema.js';
 import { InputError } from '../errors.js';
 import {
   DEFAULT_MODEL,
+  ECAPA_MODEL,
   graphIdOf,
   isPublished,
   type Model,
-  modelOf,
   modelPaths,
   type PublishedModel,
   type SiteModel,
+  WAV2VEC2_MODEL,
 } from './catalogue.js';
 import { readChunks, sha256Of, writeAtomically } from './files.js';
 
 /** The options with which `midwatch models` works on that model. */
 function optionsFor(model: PublishedModel): string {
-  const isSame = (other: Model): boolean => isPublished(other) && graphIdOf(other) === graphIdOf(model);
-  if (isSame(DEFAULT_MODEL)) return '';
-  const name = ENCODER_NAMES.find((each) => isSame(modelOf(encoderSchema.parse(each))));
-  return name ? ` --encoder ${name}` : ' -c CONFIG';
+  const named = [DEFAULT_MODEL, WAV2VEC2_MODEL, ECAPA_MODEL].find((each) => graphIdOf(each) === graphIdOf(model));
+  if (named === DEFAULT_MODEL) return '';
+  return named ? ` --encoder ${named.kind}` : ' -c CONFIG';
 }
 
 export function installRemedy(model: PublishedModel): string {
