@@ -10,6 +10,25 @@ const REMARK =
   /(?<![\p{L}\d_.-])(cancell?ed|declined|sick|on leave|vacation|pto|ooo|out of office|absent|cover(ing|ed|s)? (for|by)|swap(ped)?|traded)(?![\p{L}\d_.-])|\((leave|off)\)|\d:\d\d|[>→]/iu;
 const BETWEEN_NAMES = / ?[&+/,;] ?| and /i;
 
+/** Unlike a comma, a space or a bare slash, these stand within nobody's id. */
+const JOINS_NAMES = /[\p{L}\d.]{2}( ?& ?| ?; ?| [+/] | and )[\p{L}\d][\p{L}\d.-]/iu;
+
+/** op-17 and op-2 have one shape, and Ann Smith and Bo Li another. */
+const shapeOf = (id: string): string => id.replace(/[\p{L}\p{M}]{2,}/gu, 'aa').replace(/\p{N}+/gu, '9');
+
+/** Gives a test for a cell that lists several people, even if none of them stands alone anywhere. */
+function listFinder(ids: readonly string[]): (id: string) => boolean {
+  const single = ids.filter((id) => !BETWEEN_NAMES.test(id));
+  // Where most ids have a comma or a slash, it is the site's way to write one.
+  const shapes = new Set(single.length * 2 > ids.length ? single.map(shapeOf) : []);
+  const areWhole = (parts: readonly string[]): boolean =>
+    parts.length > 1 && parts.every((part) => shapes.has(shapeOf(part)));
+  return (id) =>
+    JOINS_NAMES.test(id) ||
+    areWhole(id.split(BETWEEN_NAMES)) ||
+    (/\d/.test(id) && areWhole(id.split(/(?<=\d) (?=\p{L})/u)));
+}
+
 /** What a planner writes in place of a name until a shift is filled. */
 export const isVacancy = (id: string): boolean => VACANCY.test(id);
 
@@ -18,6 +37,7 @@ export function doubtsAboutIds(ids: readonly string[], names: Names): [id: strin
   const known = new Set(ids.map(personKey));
   const usesInitials = ids.length > 1 && ids.every((id) => /^\p{L}{2,3}$/u.test(id) && id === id.toUpperCase());
   const alike = new Map(lookAlikes(ids, names));
+  const isList = listFinder(ids);
   const doubtAbout = (id: string): string | undefined => {
     if (names.isListed(id)) return undefined;
     if (KIND_OF_SHIFT.test(id) && !usesInitials) {
@@ -30,8 +50,11 @@ export function doubtsAboutIds(ids: readonly string[], names: Names): [id: strin
     }
     const other = alike.get(id);
     if (other) return describeLookAlikes([id, other]);
-    if (!REMARK.test(id)) return undefined;
-    return `${quoted(id)} is a name with a remark. Name only whoever works, and give an absence its own entry. If it is all a name, list it under operators in the config.`;
+    if (REMARK.test(id)) {
+      return `${quoted(id)} is a name with a remark. Name only whoever works, and give an absence its own entry. If it is all a name, list it under operators in the config.`;
+    }
+    if (!isList(id)) return undefined;
+    return `${quoted(id)} seems to name several people. Give each their own entry. If it is one person, list it under operators in the config.`;
   };
   return ids.flatMap((id) => {
     const doubt = doubtAbout(id);

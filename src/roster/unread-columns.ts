@@ -22,12 +22,16 @@ function isLongerThan(cell: string, dutyMs: number): boolean {
 const OTHER_WORKER_TITLE =
   /(?<![a-z])(covered|cover$|replaced|substitut|sub$|relief|relieved by|stand.?in$|backfill|filled by)/i;
 
+const OVERTIME_TITLE = /(?<![a-z])(overtime|ot(?![a-z])|double.?time|holdover|extra hours|überstunden)/i;
+const HOURS_TITLE = /^(total )?((actual|worked) )?(hours|hrs)( worked)?( total)?$/i;
+
 /** What a cell must hold, under each kind of title, to change a duty. */
 const SIGNS: readonly (readonly [title: RegExp, holds: (cell: string, dutyMs: number) => boolean])[] = [
   [/(?<![a-z])(start|end|finish|in|out|until|till|arriv\w*|left|depart\w*|stayed|relieved)(?![a-z])/i, isTime],
   [OTHER_WORKER_TITLE, saysYes],
+  [OVERTIME_TITLE, saysYes],
   [
-    /(?<![a-z])(swap|trade|trainee|overtime|ot(?![a-z])|double.?time|holdover|held|extended|extension hours|call.?(out|back)|sick|absen|leave|cancel|void|delet|declin|no.?show|status|repeat|recur)/i,
+    /(?<![a-z])(swap|trade|trainee|held|extended|extension hours|call.?(out|back)|sick|absen|leave|cancel|void|delet|declin|no.?show|status|repeat|recur)/i,
     saysYes,
   ],
   [
@@ -35,25 +39,33 @@ const SIGNS: readonly (readonly [title: RegExp, holds: (cell: string, dutyMs: nu
     saysYes,
   ],
   [/^(worked|attended|active)$/i, (cell) => /^(no?|false|0)$/i.test(cell)],
-  [/^((actual|worked) )?(hours|hrs)( worked)?$/i, isLongerThan],
+  [HOURS_TITLE, isLongerThan],
 ];
 const HARMLESS_TITLE =
-  /break|meal|lunch|rate|pay|cost|balance|eligib|allow|employ\w* ?(status|type|start|end)|marital|week|period|total|covering( for)?$/i;
+  /break|meal|lunch|rate|pay|cost|balance|eligib|allow|employ\w* ?(status|type|start|end)|marital|week|period|covering( for)?$/i;
 const CHANGE_NOTE =
   /^((shift )?cancell?ed|declined|rejected|denied|unavailable|no.show|(called( in)?|off) sick)\b|\b(covered by|(swapped|traded) (with|to)|held over|stay(ed|s)? (un)?till?)\b/i;
 
-/** For a cell beside a grid's row, where totals of leave or hours are usual and change nothing. */
+/** For a cell beside a grid's row, where totals of leave or hours are usual and change nothing. Overtime may be in no day's cell. */
 export const tellsOfChange = (cell: string, title: string): boolean =>
-  CHANGE_NOTE.test(cell) || (OTHER_WORKER_TITLE.test(title) && saysYes(cell) && !/^[\d.,:]+$/.test(cell));
+  CHANGE_NOTE.test(cell) ||
+  (OVERTIME_TITLE.test(title) && !HARMLESS_TITLE.test(title) && saysYes(cell)) ||
+  (OTHER_WORKER_TITLE.test(title) && saysYes(cell) && !/^[\d.,:]+$/.test(cell));
 
 /** Gives a check that refuses a row of duty if a column that is not read could change who works it, or when. */
 export function unreadColumnCheck({
   headings,
   otherColumns,
+  rows,
 }: Table<never>): (row: Row, dutyMs: number, timezone?: string) => void {
+  const isOverADay = (cell = ''): boolean => (parseLengthMs(cell, MS_PER_HOUR) ?? 0) > MS_PER_DAY;
+  // A total of overtime, or of the row's own hours, may hold duty that the times leave out.
+  const isHarmlessTotal = (title: string, column: number): boolean =>
+    /total/i.test(title) &&
+    (HOURS_TITLE.test(title) ? rows.some(({ cells }) => isOverADay(cells[column])) : !OVERTIME_TITLE.test(title));
   const columns = otherColumns
     .map((column) => ({ column, title: headings.at(-1)?.cells[column] ?? '' }))
-    .filter(({ title }) => !HARMLESS_TITLE.test(title))
+    .filter(({ title, column }) => !HARMLESS_TITLE.test(title) && !isHarmlessTotal(title, column))
     .map((each) => ({ ...each, signs: SIGNS.filter(([title]) => title.test(each.title)) }));
   return (row, dutyMs, timezone) => {
     for (const { column, title, signs } of columns) {

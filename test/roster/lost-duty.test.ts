@@ -33,6 +33,16 @@ describe('who works a shift', () => {
     [['Ann Day', 'Ann Night'], /may be one person/],
     [['007', '7'], /may be one person/],
     [['Ann', 'Ann / Bo'], /^3: "Ann \/ Bo" names several people/],
+    [['op-17', 'op-١٧'], /may be one person/],
+    [['۹۰', '९०'], /may be one person/],
+    [['AB12', '\u0410\u041212'], /may be one person/],
+    [['op-10', 'op-1O'], /may be one person/],
+    [['Ann Smith', 'A. Smith'], /may be one person/],
+    [['"Smith, A"', 'Ann Smith'], /may be one person/],
+    [['Ann Smith', 'Ann M. Smith'], /may be one person/],
+    [['Ann & Bo'], /seems to name several people/],
+    [['Cy Li', 'Di Ng', '"Ann Smith, Bo Jones"'], /seems to name several people/],
+    [['op-1', 'op-2', 'op-3 op-4'], /seems to name several people/],
     [['Ann', 'OT'], /^3: "OT" is a kind of shift/],
     [['Night shift'], /is a kind of shift/],
   ])('is refused as %j', async (ids, message) => {
@@ -44,6 +54,12 @@ describe('who works a shift', () => {
     ['JB', 'OT'],
     ['Lee (A)', 'Lee (B)'],
     ['Lee', '"Lee, Ann"'],
+    ['Ann Smith', 'Al Smith'],
+    ['A. Smith', 'B. Smith'],
+    ['Ann M. Smith', 'Ann K. Smith'],
+    ['op-a', 'op-ab'],
+    ['ops/ann', 'ops/bo'],
+    ['Cy Li', 'Raj s/o Kumar'],
   ])('may be %s or %s', async (...ids) => {
     expect((await roster(...listOf(...ids))).operators).toHaveLength(2);
   });

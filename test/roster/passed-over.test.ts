@@ -23,6 +23,9 @@ describe('a list', () => {
     ['Worked', 'No'],
     ['Notes', 'she swapped with op-18'],
     ['Repeat', 'Weekly'],
+    ['Total Overtime', '4'],
+    ['OT Total', '4:00'],
+    ['Total Hours', '16'],
   ])('with %s of %s is refused, until the column is ignored', async (title, cell) => {
     expect(await refusal(list(title, cell))).toMatch(new RegExp(`"${title}".*roster.ignoreColumns`));
     expect(shiftsOf(await list(title, cell, { ignoreColumns: [title] }))).toEqual(WORKED);
@@ -37,6 +40,9 @@ describe('a list', () => {
     ['Approved By', 'op-18'],
     ['Covering For', 'op-18'],
     ['Extension', '2201'],
+    ['Total Overtime', '0'],
+    ['Total Hours', '48'],
+    ['Total Leave', '16'],
   ])('with %s of %s is read', async (title, cell) => {
     expect(shiftsOf(await list(title, cell))).toEqual(WORKED);
   });
@@ -85,14 +91,26 @@ describe('a grid', () => {
   it.each([
     ['Zone', 'UTC'],
     ['OT hours', '4'],
+    ['Total Overtime', '4'],
     ['Relief', 'bo'],
     ['Notes', 'Monday swapped with bo'],
   ])('with %s of %s is refused', async (title, cell) => {
     expect(await refusal(grid(title, cell))).toContain(`cannot use the column "${title}"`);
   });
 
-  it.each(['D (covered by bo)', 'D (declined)', 'D (no show)'])('does not take %s for D', async (code) => {
+  it.each(['D (declined)', 'D (no show)'])('does not take %s for D', async (code) => {
     expect(await refusal(grid('Notes', '', code))).toContain('is not a known shift code');
+  });
+
+  it.each(['D (covered by bo)', 'D (swap bo)', 'D (traded w/ op-2)', 'D (bo covers)'])(
+    'asks who works %s',
+    async (code) => {
+      expect(await refusal(grid('Notes', '', code))).toContain('unclear who works the shift');
+    },
+  );
+
+  it.each(['D (swap)', 'D (shift swap approved)', 'D (covering for bo)'])('takes %s for D', async (code) => {
+    expect(shiftsOf(await grid('Notes', '', code))).toContain('ann 2027-01-04 06:00 12h');
   });
 });
 
@@ -127,6 +145,13 @@ describe('a calendar', () => {
     expect([shiftsOf(roster), roster.absences.length]).toEqual([WORKED, 1]);
   });
 
+  it('asks what an event that is shown as out of office means, unless its title says', async () => {
+    const away = (title: string) => beside(calendar(event('07', `SUMMARY:${title}`, 'X-MICROSOFT-CDO-BUSYSTATUS:OOF')));
+    expect(await refusal(away('op-17'))).toContain('"op-17" is shown as out of office');
+    expect(shiftsOf(await away('op-17: leave'))).toEqual(WORKED);
+    expect((await away('op-17: Day shift')).shifts).toHaveLength(2);
+  });
+
   it('does not give a shift, by its title, to someone who declined it', async () => {
     const declined = event('07', 'SUMMARY:op-17', 'ATTENDEE;CN=op-17;PARTSTAT=DECLINED:mailto:a@example.com');
     expect(await refusal(beside(calendar(declined)))).toContain('someone who has declined it');
@@ -149,8 +174,22 @@ describe('a sleep log', () => {
     ['end,light,deep,rem', '_,210,10,20', 4],
     ['deepSleepTime,shallowSleepTime,wakeTime,stop', '60,180,240,_', 4],
     ['end,Deep sleep', '_,60', 8],
+    ['end,Nap', '_,1', 8],
+    ['end,Nap Minutes', '_,0', 8],
+    ['end,Deleted', '_,false', 8],
+    ['end,is_deleted', '_,1', 0],
   ])('with %s of %s has %i h', async (titles, cells, hours) => {
     expect(await hoursSlept(titles, cells)).toBe(hours);
+  });
+
+  it.each([
+    ['Nap', '45', 'Give each nap its own row'],
+    ['Nap Start', '14:00', 'Give each nap its own row'],
+    ['Status', 'Deleted', 'Remove the rows that do not count'],
+    ['Excluded', 'yes', 'Remove the rows that do not count'],
+    ['Valid', 'no', 'Remove the rows that do not count'],
+  ])('with %s of %s is refused', async (title, cell, remedy) => {
+    expect(await refusal(hoursSlept(`end,${title}`, `_,${cell}`))).toContain(remedy);
   });
 
   it.each([

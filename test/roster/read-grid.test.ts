@@ -51,7 +51,7 @@ describe('a grid', () => {
   it('reads hours, split shifts and notes in cells, and passes over counts and section titles', async () => {
     const rows = [
       'Crew A,,,,,,,',
-      'a,06-14,06:00-10:00 / 14:00-18:00,N (swap with op-18),D*,-,off,40',
+      'a,06-14,06:00-10:00 / 14:00-18:00,N (for op-18),D*,-,off,40',
       'On duty,1,1,1,1,0,0,',
     ];
     const roster = await read(lines(`${DATES},Hours`, ...rows), { codes });

@@ -110,4 +110,5 @@ export const SLEEP_TITLES = {
   light: stageTitles('light, core, shallow'),
   deep: stageTitles('deep'),
   rem: stageTitles('rem'),
+  deleted: titles('deleted, is deleted, deleted at, deleted on'),
 };

@@ -33,7 +33,19 @@ export const absenceNamed = (text: string): AbsenceKind | undefined =>
 const MAX_NOTED_CHARACTERS = 500;
 /** A figure, or a word for more or fewer hours or for none. */
 const OTHER_HOURS =
-  /(?<![\p{L}\d]|\p{L}-)\d|\+|\b(ot|overtime|double|extra|extend\w*|late|early|stay\w*|held|hold\w*|half|cancel\w*|declined|no.show|(covered|worked) by|(swapped|traded) to)\b/iu;
+  /(?<![\p{L}\d]|\p{L}-)\d|\+|\b(ot|overtime|double|extra|extend\w*|late|early|stay\w*|held|hold\w*|half|cancel\w*|declined|no.show)\b/iu;
+const EXCHANGE = /\b(swap|trade|switch|exchange|(ge)?tausch)\w*/gi;
+const EXCHANGE_REMARK = /\b(shift|day|night|pending|requested|approved|agreed|confirmed|ok)\b/gi;
+
+/** A swap with a name does not say which of the two works the shift. */
+const mayNameWorker = (note: string): boolean =>
+  /\b(cover(ed)?|worked|relieved|replaced|taken) by\b|\w cover(s|ing)\W*$/i.test(note) ||
+  (note.match(EXCHANGE) !== null && /\p{L}/u.test(note.replace(EXCHANGE, '').replace(EXCHANGE_REMARK, '')));
+
+function withoutNote(text: string): { code: string; note: string } {
+  const parts = text.length > MAX_NOTED_CHARACTERS ? null : /^(.+?) ?(\*+|\([^()]*\)|\n.*)$/s.exec(text);
+  return { code: parts?.[1] ?? '', note: parts?.[2] ?? '' };
+}
 
 /** Reads hours, several of them, or a word for a day off. */
 export function parseDuties(text: string): Duties | undefined {
@@ -83,6 +95,11 @@ export class ShiftCodes {
   get(text: string): Duties {
     const duties = this.find(text);
     if (duties) return duties;
+    if (mayNameWorker(withoutNote(text).note)) {
+      throw new InputError(
+        `The note in ${quoted(text)} leaves it unclear who works the shift. Give the code alone, to whoever does.`,
+      );
+    }
     throw new InputError(`${quoted(text)} is not a known shift code. ${this.remedy(text)}`);
   }
 
@@ -92,10 +109,9 @@ export class ShiftCodes {
 
   /** "N (swap)" is still N. A note on a day off, or one with figures, may change the hours, so it is not passed over. */
   #noted(text: string): Duties | undefined {
-    if (text.length > MAX_NOTED_CHARACTERS) return undefined;
-    const [, code = '', note = ''] = /^(.+?) ?(\*+|\([^()]*\)|\n.*)$/s.exec(text) ?? [];
+    const { code, note } = withoutNote(text);
     const phrases = [note.replace(/[()\n]/g, ''), ...(note.match(/[\p{L}\d][\p{L}\d-]*/gu) ?? [])];
-    const changesHours = OTHER_HOURS.test(note) || phrases.some((phrase) => this.#plain(phrase));
+    const changesHours = OTHER_HOURS.test(note) || mayNameWorker(note) || phrases.some((phrase) => this.#plain(phrase));
     const duties = changesHours ? undefined : this.#plain(code);
     return duties?.length ? duties : undefined;
   }

@@ -89,10 +89,11 @@ export function entriesOf(
     const named = (): readonly string[] => (attendees.length > 0 ? attendees : [operatorIn(summary, text)]);
     const operators = owner ? [owner] : draft.problems.attempt(event, named);
     if (operators === undefined) return [];
-    if (owner && !summary.duties && summary.names.some((part) => part.split(' ').some(absenceNamed))) {
+    const namesAbsence = owner && summary.names.some((part) => part.split(' ').some(absenceNamed));
+    if (!summary.duties && (namesAbsence || (event.isOutOfOffice && !summary.saysWork))) {
       draft.problems.add(
         event,
-        `${quoted(text)} may be an absence or a duty. Title it leave, sick or shift, or define the whole title under roster.codes in the config.`,
+        `${quoted(text)} ${namesAbsence ? '' : 'is shown as out of office, so it '}may be an absence or a duty. Title it leave, sick or shift, or define the whole title under roster.codes in the config.`,
       );
     }
     const gone = isException(event) ? undefined : replaced.get(event.uid);

@@ -19,6 +19,8 @@ export interface CalendarEvent extends Place {
   readonly uid: string;
   readonly sequence: number;
   readonly isCancelled: boolean;
+  /** Shown so in Outlook, whatever its title. */
+  readonly isOutOfOffice: boolean;
   readonly summary: string;
   readonly location: string;
   /** Without rooms, onlookers, and those who declined or handed it on. */
@@ -102,6 +104,7 @@ function parseEvent(text: string, line: number, calendar: ICAL.Component): Calen
       /^cancell?ed$/i.test(textOf('status')) ||
       /^cancel$/i.test(String(calendar.getFirstPropertyValue('method'))) ||
       CALLED_OFF.test(textOf('summary')),
+    isOutOfOffice: /^oof$/i.test(textOf('x-microsoft-cdo-busystatus')),
     summary: textOf('summary'),
     location: textOf('location'),
     attendees: attendees.length > 0 ? attendees : NOBODY,

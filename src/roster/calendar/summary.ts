@@ -8,6 +8,8 @@ export interface Summary {
   /** The parts that are neither a code nor a word for a shift. */
   readonly names: readonly string[];
   readonly duties?: Duties;
+  /** Whether it calls the event a shift, without giving its hours. */
+  readonly saysWork: boolean;
 }
 
 const SEPARATOR = /: | [-–—/] |[|()[\]]/;
@@ -26,7 +28,7 @@ function nameByForm(text: string, form: string): string | undefined {
 
 export function parseSummary(text: string, codes: ShiftCodes, ownForm?: string): Summary {
   const [named] = [...(ownForm ? [ownForm] : []), ...USUAL_FORMS].flatMap((form) => nameByForm(text, form) ?? []);
-  if (named) return { names: [named] };
+  if (named) return { names: [named], saysWork: true };
   const isAboutShift = (words: string): boolean => isShiftWord(words) || codes.find(words) !== undefined;
   // Without a separator, only an id with a figure in it, or a phrase that ends in "shift" or "leave", marks the border: Day is a surname too.
   const divide = (part: string): string[] => {
@@ -51,7 +53,7 @@ export function parseSummary(text: string, codes: ShiftCodes, ownForm?: string):
   const names = parts.filter((part) => !isAboutShift(part));
   // "Night shift (leave)" may be either, and must not pass for a day off.
   const saysWork = parts.some((part) => isShiftWord(part) && !codes.find(part));
-  return { names, duties: meanings.find(({ length }) => length > 0) ?? (saysWork ? undefined : meanings[0]) };
+  return { names, saysWork, duties: meanings.find(({ length }) => length > 0) ?? (saysWork ? undefined : meanings[0]) };
 }
 
 export function operatorIn({ names }: Summary, text: string): string {

@@ -57,20 +57,34 @@ const SIGNS = {
   stage: (cell) => cell.length > 1 && ['awake', 'in bed'].includes(stageNamed(cell) ?? ''),
 } satisfies Partial<Record<Column, (cell: string, title: string) => boolean>>;
 
-/** Refuses a column that seems to give the zone, the time asleep or the stage, where no other does. */
+/** Yes or 1 under Nap only marks the row as one. */
+const givesNap = (cell: string, title: string): boolean =>
+  /(?<![a-z])nap(s|ped|ping)?(?![a-z])/i.test(title) &&
+  /[1-9]/.test(cell) &&
+  !(cell === '1' && /^(is.?)?nap$/i.test(title));
+
+const withdraws = (cell: string, title: string): boolean =>
+  /^(deleted|removed|excluded|invalid|void(ed)?)$/i.test(cell) ||
+  (/^(is.?)?valid$/i.test(title) && /^(no?|false|0)$/i.test(cell)) ||
+  (/delet|remov|exclu|invalid|void/i.test(title) && /^(y(es)?|true|x|1)$/i.test(cell));
+
+/** Refuses a column that is not read, and could change when or how long someone slept. */
 export function checkUnreadTitles(table: Table<Column>, file: string): void {
   const header = table.headings.at(-1);
   const titleOf = (column: number): string => header?.cells[column] ?? '';
+  const refuseIf = (shows: (cell: string, title: string) => boolean, remedy: string): void => {
+    const column = table.otherColumns.find((at) => table.rows.some(({ cells }) => shows(cells[at] ?? '', titleOf(at))));
+    if (column === undefined) return;
+    const message = `The column ${quoted(titleOf(column))} could change when or how long someone slept. ${remedy}`;
+    throw fileProblem(file, message, header?.line);
+  };
   for (const name of ['timezone', 'asleep', 'stage'] as const) {
     if (table.title(name)) continue;
-    const column = table.otherColumns.find((at) =>
-      table.rows.some(({ cells }) => SIGNS[name](cells[at] ?? '', titleOf(at))),
-    );
-    if (column === undefined) continue;
-    throw fileProblem(
-      file,
-      `The column ${quoted(titleOf(column))} could change when or how long someone slept. Title it ${name}, or in the config name it as sleepLog.columns.${name} or under sleepLog.ignoreColumns.`,
-      header?.line,
+    refuseIf(
+      SIGNS[name],
+      `Title it ${name}, or in the config name it as sleepLog.columns.${name} or under sleepLog.ignoreColumns.`,
     );
   }
+  refuseIf(givesNap, 'Give each nap its own row, or list the column under sleepLog.ignoreColumns in the config.');
+  refuseIf(withdraws, 'Remove the rows that do not count, or mark them with yes in a column titled Deleted.');
 }
