@@ -9,11 +9,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import mqtt from 'mqtt';
-import { chromium } from 'playwright-core';
 import { makeConfig } from '../dist/config/load-config.js';
 import { header } from '../dist/messages/console.js';
 import { levelOf } from '../dist/models/levels.js';
 import { Database } from '../dist/store/database.js';
+import { launchBrowser } from './browser.mjs';
 import { driveConsole } from './drive-console.mjs';
 
 const TARGET_MS = 2000;
@@ -110,10 +110,7 @@ try {
     estimate(desk, Date.now());
   }
 
-  browser = await chromium.launch({
-    executablePath: '/usr/bin/chromium',
-    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
+  browser = await launchBrowser();
   const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
   await page.goto(board.text.trim());
   await page.waitForFunction((all) => document.querySelectorAll('.tile .kss').length === all, count);

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { DatabaseSync } from '@photostructure/sqlite';
 import fc from 'fast-check';
-import { CLI, childrenOf, conclude, DEMO_SPEECH, startRig, until } from './rig.mjs';
+import { childrenOf, conclude, DEMO_SPEECH, startRig, until } from './rig.mjs';
 
 const { values } = parseArgs({
   options: { kills: { type: 'string', default: '200' }, seed: { type: 'string', default: '1' } },
@@ -108,9 +108,9 @@ clearInterval(commands);
 await rig.stop();
 await until('the children of killed agents to end', () => !orphans.some(isRunning), 60_000);
 
-const log = execFileSync(process.execPath, [CLI, 'log', '-c', rig.configFile], { maxBuffer: Infinity });
+const log = rig.midwatch(['log']);
 const logged = new Set(
-  `${log}`
+  log
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line).id),

@@ -1,5 +1,5 @@
 // A real agent, a broker and a subscriber on loopback, for the benchmarks that wear the service out.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -69,6 +69,14 @@ export async function startRig(onMessage) {
       writeFileSync(configFile, JSON.stringify({ site: { id: 'plant', timezone: 'UTC' }, mqtt: link, ...settings }));
     },
     startAgent: (...options) => startAgent(configFile, ...options),
+    /** Runs a command on this config, and gives what it prints. */
+    midwatch: (args, input) =>
+      execFileSync(process.execPath, [CLI, ...args, '-c', configFile], {
+        input,
+        encoding: 'utf8',
+        stdio: 'pipe',
+        maxBuffer: Infinity,
+      }),
     command: (command) => client.publish('midwatch/plant/desk-1/command', JSON.stringify(command)),
     async stop() {
       await client.endAsync(true);

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import mqtt from 'mqtt';
-import { chromium } from 'playwright-core';
 import { freePort } from '../testkit/free-port.mjs';
+import { launchBrowser } from './browser.mjs';
 import { CLI, conclude, scratchFolder, until } from './rig.mjs';
 
 const LOGIN = { username: 'screen', password: 'trial' };
@@ -67,10 +67,7 @@ export async function tryScreen(startScada, pictureFolder) {
   const config = agentConfig(write, `mqtt://127.0.0.1:${brokerPort}`);
   const startAgent = () => start(process.execPath, CLI, 'run', '-c', write('agent.yaml', JSON.stringify(config)));
 
-  const browser = await chromium.launch({
-    executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
-    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
+  const browser = await launchBrowser();
   const page = await browser.newPage({
     viewport: { width: 1280, height: 720 },
     timezoneId: config.site.timezone,

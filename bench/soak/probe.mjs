@@ -1,5 +1,6 @@
 // Preloaded into the agent under a soak. It reports memory when asked and, given CLOCK_FROM_MS, runs the clock in steps.
 const STEP_MS = 60_000;
+const HOUR_MS = 3_600_000;
 
 let simulatedMs = Number(process.env.CLOCK_FROM_MS);
 let targetMs = simulatedMs;
@@ -12,6 +13,18 @@ if (process.env.CLOCK_FROM_MS) {
     setTimeout(step, simulatedMs < targetMs ? 1 : 100).unref();
   };
   step();
+
+  // Hourly work, such as retraining, follows this clock. Shorter timers watch real sockets and processes.
+  const every = setInterval;
+  globalThis.setInterval = (action, periodMs, ...rest) => {
+    if (!(periodMs >= HOUR_MS)) return every(action, periodMs, ...rest);
+    let lastMs = simulatedMs;
+    return every(() => {
+      if (simulatedMs < lastMs + periodMs) return;
+      lastMs = simulatedMs;
+      action(...rest);
+    }, 50);
+  };
 }
 
 process.on('message', ({ runUntilMs }) => {

@@ -1,0 +1,77 @@
+// What must level off in a soak.
+import { once } from 'node:events';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { childrenOf } from '../rig.mjs';
+
+const MB = 1e6;
+/** How far the median of the last quarter of the samples may lie above that of the quarter before. */
+const ALLOWED_GROWTH = {
+  heapMb: 1,
+  buffersMb: 2,
+  residentMb: 15,
+  encoderMb: 15,
+  files: 0,
+  resources: 2,
+  diskMb: 0.5,
+  pageHeapMb: 0.5,
+  pageNodes: 50,
+  listeners: 5,
+  rendererMb: 15,
+};
+
+const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
+const median = (rows, name) => rows.map((row) => row[name]).sort((a, b) => a - b)[rows.length >> 1];
+const printLine = (cells) => console.log(cells.map((cell) => `${cell}`.padStart(11)).join(''));
+
+/** Empty once the process has ended. */
+function ofProcess(pid, name) {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+const residentMb = (pids) => total(pids.map((pid) => 4096 * (ofProcess(pid, 'statm').split(' ')[1] ?? 0))) / MB;
+
+export function gaugesOf(agent, board, stateFolder) {
+  const samples = [];
+  return {
+    async sample(at) {
+      const page = await board.measure();
+      agent.send({});
+      const [{ heapUsed, external, rss, resources }] = await once(agent, 'message');
+      // The trainer comes and goes, with one socket.
+      const children = childrenOf(agent.pid);
+      const trainer = children.find((pid) => ofProcess(pid, 'cmdline').includes('trainer'));
+      const row = {
+        heapMb: heapUsed / MB,
+        buffersMb: external / MB,
+        residentMb: rss / MB,
+        encoderMb: residentMb(children.filter((pid) => pid !== trainer)),
+        files: readdirSync(`/proc/${agent.pid}/fd`).length - (trainer ? 1 : 0),
+        resources,
+        diskMb: total(readdirSync(stateFolder).map((name) => statSync(join(stateFolder, name)).size)) / MB,
+        pageHeapMb: page.heapBytes / MB,
+        pageNodes: page.nodes,
+        listeners: page.listeners,
+        rendererMb: residentMb(page.renderers),
+      };
+      if (samples.push(row) === 1) printLine(['at', ...Object.keys(row)]);
+      printLine([at, ...Object.values(row).map((value) => Math.round(value * 10) / 10)]);
+    },
+
+    /** Prints the last two quarters, and gives a failure for each gauge that grew too much. */
+    judge(except = []) {
+      const quarter = Math.ceil(samples.length / 4);
+      const quarters = [samples.slice(-2 * quarter, -quarter), samples.slice(-quarter)];
+      return Object.entries(ALLOWED_GROWTH).flatMap(([name, allowed]) => {
+        if (except.includes(name)) return [];
+        const [before, after] = quarters.map((rows) => median(rows, name));
+        console.log(`${name}: ${before.toFixed(1)} in the third quarter, ${after.toFixed(1)} in the last`);
+        return after > 0 && after - before <= allowed ? [] : `${name} is missing, or grew by more than ${allowed}`;
+      });
+    },
+  };
+}
