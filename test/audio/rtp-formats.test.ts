@@ -89,15 +89,32 @@ describe('a format that the timestamps contradict', () => {
     expect(faultAlone(receive(packetsFrom(L16, 641, { clockHz: 16_000 })))).toEqual(only(/whole samples/));
   });
 
-  const halfMinute = packetsFrom(Buffer.concat(Array(15).fill(L16)), 640, { clockHz: 16_000 });
+  const fortySeconds = packetsFrom(Buffer.concat(Array(20).fill(L16)), 640, { clockHz: 16_000 });
 
   test.each([8000, 48_000])('16 kHz that is declared as %s Hz shows against real time', (sampleRate) => {
-    const { events } = receive(halfMinute, { encoding: 'L16', sampleRate });
+    const { events } = receive(fortySeconds, { encoding: 'L16', sampleRate });
     expect(events.at(-1)).toMatchObject({ kind: 'fault', message: expect.stringMatching(/runs at about 16 kHz/) });
   });
 
+  const sentAt = (trueHz: number, lateMs = (_: number) => 0) =>
+    fortySeconds.map(({ bytes }, i) => ({ bytes, atMs: (320_000 * i) / trueHz + lateMs(i) }));
+
+  test.each([
+    [22_050, 24_000],
+    [24_000, 22_050],
+    [22_050, 16_000],
+  ])('%s Hz that is declared as the nearby %s shows too, through jitter', (trueHz, sampleRate) => {
+    const sent = sentAt(trueHz, (i) => (i * 7919) % 30);
+    const { events } = receive(sent, { encoding: 'L16', sampleRate }, 0);
+    expect(events.at(-1).message).toContain(`runs at about ${trueHz / 1000} kHz`);
+  });
+
+  test('a sender that is 6% slow is no wrong rate', () => {
+    expect(receive(sentAt(15_000)).events.filter(({ kind }) => kind === 'fault')).toEqual([]);
+  });
+
   test('stalls in the network are no wrong rate', () => {
-    const stalled = halfMinute.map(({ atMs, bytes }) => ({ atMs: 900 * Math.ceil(atMs / 900), bytes }));
+    const stalled = fortySeconds.map(({ atMs, bytes }) => ({ atMs: 900 * Math.ceil(atMs / 900), bytes }));
     expect(receive(stalled).faults).toEqual([]);
   });
 });

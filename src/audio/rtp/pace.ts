@@ -11,8 +11,12 @@ const FLOOD_LINGERS_MS = 1000;
 const LAP_MS = 2000;
 /** A stall in the network and the burst after it spoil a lap or two. A wrong sample rate spoils them all. */
 const PROOF_LAPS = 10;
-const MAX_RATE_ERROR = 1.4;
+/** Some senders keep time badly, so the lesser error counts only if the clock is steadily at another usual rate. */
+const RATE_ERROR = { suspect: 1.04, certain: 1.4, steady: 1.02 };
+const USUAL_RATES_HZ = [8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 88_200, 96_000];
 const LONGEST_SPACING_MS = 1000;
+
+const errorBetween = (a: number, b: number): number => Math.max(a / b, b / a);
 
 /** Compares the stream's clock with real time, which alone shows a wrong sample rate. */
 export class Pace {
@@ -38,9 +42,19 @@ export class Pace {
       Math.min(stepMs, LONGEST_PAUSE_MS),
     );
     if (this.isFlood(lengthMs, arrival.monotonicMs)) return `comes faster than real time. ${FORMAT_REMEDY}.`;
+    const rateHz = this.trueRateHz(format.clockHz);
+    return rateHz ? `runs at about ${rateHz / 1000} kHz, not ${format.clockHz / 1000}. ${FORMAT_REMEDY}.` : undefined;
+  }
+
+  private trueRateHz(clockHz: number): number | undefined {
     if (this.wrongRatesHz.length < PROOF_LAPS) return undefined;
-    const rateKhz = Math.round(this.wrongRatesHz.toSorted((a, b) => a - b)[PROOF_LAPS / 2]! / 1000);
-    return `runs at about ${rateKhz} kHz, not ${format.clockHz / 1000}. ${FORMAT_REMEDY}.`;
+    const ratesHz = this.wrongRatesHz.toSorted((a, b) => a - b);
+    const middleHz = ratesHz.slice(2, -2);
+    const usualHz = USUAL_RATES_HZ.find((hz) =>
+      middleHz.every((rateHz) => errorBetween(rateHz, hz) < RATE_ERROR.steady),
+    );
+    const isCertain = ratesHz.every((rateHz) => errorBetween(rateHz, clockHz) > RATE_ERROR.certain);
+    return usualHz ?? (isCertain ? 1000 * Math.round(ratesHz[PROOF_LAPS / 2]! / 1000) : undefined);
   }
 
   private time(ticks: number, realMs: number, clockHz: number): void {
@@ -50,7 +64,7 @@ export class Pace {
     if (lap.realMs < LAP_MS) return;
     this.lap = { ticks: 0, realMs: 0 };
     const rateHz = (1000 * lap.ticks) / lap.realMs;
-    const isWrong = Math.max(rateHz / clockHz, clockHz / rateHz) > MAX_RATE_ERROR;
+    const isWrong = errorBetween(rateHz, clockHz) > RATE_ERROR.suspect;
     const alike = this.wrongRatesHz.filter((earlierHz) => earlierHz > clockHz === rateHz > clockHz);
     this.wrongRatesHz = isWrong ? [...alike, rateHz].slice(-PROOF_LAPS) : [];
   }
