@@ -27,7 +27,11 @@ export function weightedSum(vectors: readonly Vector[], weights: Vector): Float6
 export const meanVector = (vectors: readonly Vector[]): Float64Array =>
   weightedSum(vectors, new Float64Array(vectors.length).fill(1 / vectors.length));
 
-export const difference = (a: Vector, b: Vector): Float64Array => Float64Array.from(a).map((value, i) => value - b[i]!);
+export function difference(a: Vector, b: Vector): Float64Array {
+  const result = new Float64Array(a);
+  addScaled(result, b, -1);
+  return result;
+}
 
 /** The symmetric matrix of `measure` between every two items. */
 export function pairwise<Item>(items: readonly Item[], measure: (a: Item, b: Item) => number): Float64Array[] {

@@ -27,7 +27,7 @@ export class Inspector {
   private audio: RtpPacket[] = [];
   private audioMs = 0;
   private format: PayloadFormat | undefined;
-  /** The packets that were judged last, which make up the numbers for a short block. */
+  /** The packets that were judged last, unless they were found sound. They make up the numbers for a short block. */
   private judged: RtpPacket[] = [];
   private isTrusted = false;
   private payloadBytes = 0;
@@ -78,6 +78,7 @@ export class Inspector {
       misfit = findMisfit(this.judged, format);
     }
     this.isTrusted = isFull && !misfit;
+    if (this.isTrusted) this.judged = [];
     for (const { arrival, link } of held) this.pass(arrival, link, misfit);
   }
 

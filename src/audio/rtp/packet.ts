@@ -38,7 +38,8 @@ const MUTED_OR_SUMMED = 0x0030;
 /** Reads a datagram as RFC 3550 lays it out. Undefined for anything else. */
 export function parsePacket(bytes: Buffer): RtpPacket | RtcpPacket | undefined {
   if (bytes.length < 2 * WORD_BYTES || bytes.length > MAX_PACKET_BYTES || bytes[0]! >> 6 !== VERSION) return undefined;
-  const [flags, type] = [bytes[0]!, bytes[1]!];
+  const flags = bytes[0]!;
+  const type = bytes[1]!;
   if (type >= RTCP_TYPES.first && type <= RTCP_TYPES.last) return parseRtcp(bytes);
 
   let start = HEADER_BYTES + WORD_BYTES * (flags & 0x0f);

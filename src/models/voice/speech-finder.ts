@@ -1,4 +1,4 @@
-import { FRAME_MS, FRAME_SAMPLES, type Frame, FrameAnalyser } from './frame-analyser.js';
+import { FRAME_MS, FRAME_SAMPLES, FrameAnalyser, type Voice } from './frame-analyser.js';
 import type { SpeechFrame } from './markers.js';
 import { DETECTOR_MEMORY_FRAMES, type FrameSpan, SpeechDetector } from './speech-detector.js';
 import type { SpeechActivity } from './window.js';
@@ -26,7 +26,9 @@ export class SpeechFinder<Piece> {
   private readonly blocks = Array.from({ length: RING_FRAMES }, (_, slot) =>
     this.samples.subarray(slot * FRAME_SAMPLES, (slot + 1) * FRAME_SAMPLES),
   );
-  private readonly frames: Frame[] = [];
+  // Not a list of frames, which would last long enough to burden the collector, even on a silent line.
+  private readonly levelsDb = new Float64Array(RING_FRAMES);
+  private readonly voices: (Voice | null)[] = [];
   private stretch: Stretch | undefined;
   private turn = 0;
   private readonly events: (Piece | SpeechActivity)[] = [];
@@ -61,7 +63,8 @@ export class SpeechFinder<Piece> {
   private analyse(stretch: Stretch, block: Float32Array): void {
     const frame = stretch.analyser.push(block);
     if (!frame) return;
-    this.frames[frame.index % RING_FRAMES] = frame;
+    this.levelsDb[frame.index % RING_FRAMES] = frame.levelDb;
+    this.voices[frame.index % RING_FRAMES] = frame.voice;
     stretch.analysedTo = frame.index + 1;
     this.take(stretch);
     for (const span of stretch.detector.push(frame)) this.extendSpeech(stretch, span);
@@ -91,8 +94,10 @@ export class SpeechFinder<Piece> {
   /** Passes on as much of the speech as has arrived. */
   private take(stretch: Stretch): void {
     while (stretch.takenTo < Math.min(stretch.speechTo, stretch.analysedTo)) {
-      const slot = stretch.takenTo++ % RING_FRAMES;
-      const { index, levelDb, voice } = this.frames[slot]!;
+      const index = stretch.takenTo++;
+      const slot = index % RING_FRAMES;
+      const levelDb = this.levelsDb[slot]!;
+      const voice = this.voices[slot]!;
       const frame = { index, levelDb, voice, startMs: stretch.timeMs(index), turn: this.turn };
       const piece = this.cutter.add(frame, this.blocks[slot]!);
       if (!piece) continue;

@@ -32,11 +32,13 @@ export class Whitening {
   offset(embedding: Float32Array | null): Float64Array | null {
     const { centre, sds } = this.fitted;
     const direction = directionOf(embedding);
-    return direction?.length === centre.length ? direction.map((value, i) => (value - centre[i]!) / sds[i]!) : null;
+    if (direction?.length !== centre.length) return null;
+    for (let i = 0; i < direction.length; i++) direction[i] = (direction[i]! - centre[i]!) / sds[i]!;
+    return direction;
   }
 
   whiten(offset: Vector): Float64Array {
-    const whitened = Float64Array.from(offset);
+    const whitened = new Float64Array(offset);
     for (const [i, direction] of this.directions.entries())
       addScaled(whitened, direction, -this.weights[i]! * dot(direction, offset));
     return whitened;
