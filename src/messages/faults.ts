@@ -6,6 +6,7 @@ export type FaultCode =
   | 'encoder'
   | 'overload'
   | 'several-voices'
+  | 'unrecognised'
   | 'learning'
   | 'voice-model'
   | 'roster'

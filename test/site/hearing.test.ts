@@ -137,6 +137,24 @@ describe('a shared channel', () => {
     expect(['05 06:30', '05 07:00', '05 07:01'].map(after)).toEqual([null, null, 'op-17']);
   });
 
+  it('is a fault after half an hour of talk without the operator, until two turns of theirs', async () => {
+    const { desk } = await enrolled(shared);
+    const faultsAfter = (time: string, speaker: number, talkSeconds: number) => {
+      desk.tick(time);
+      const talk = { startMs: at(time) - 1000 * talkSeconds, endMs: at(time), parts: [{ frames: Array(200) }] };
+      desk.state.hearing.attribute(talk, [madeUpVoice(speaker, at(time) / 1000)()]);
+      desk.tick(at(time) + 1000);
+      return desk.on('health').at(-1).faults;
+    };
+    expect([
+      faultsAfter('04 23:00', 1, 1790),
+      faultsAfter('04 23:10', 1, 10),
+      faultsAfter('04 23:20', 0, 2),
+      faultsAfter('04 23:21', 0, 2),
+      faultsAfter('05 01:00', 1, 3600),
+    ]).toEqual(['', 'unrecognised', 'unrecognised', '', '']);
+  });
+
   it('counts nothing without an enrolment, even with a baseline, and says so', async () => {
     const own = await openSite({}, files);
     talk(own.desk, '01 10:00', 240, 0);

@@ -16,6 +16,10 @@ import type { Tick } from '../tick.js';
 const AWAITS_VERDICT_MS = 30 * MS_PER_SECOND;
 /** Among a night's traffic one turn may pass by chance, so it takes two within this to bring someone back on duty. */
 const SECOND_TURN_WITHIN_MS = 15 * MS_PER_MINUTE;
+/** Of talk on a shared channel, not of time. */
+const UNRECOGNISED_AFTER_MS = 30 * MS_PER_MINUTE;
+const UNRECOGNISED =
+  "The operator's voice has not been recognised on this shared channel since they came on duty, so it is not scored and cannot show overtime. If they have spoken, check who is signed in, and enrol again from this channel.";
 const SEVERAL_VOICES =
   "Voices other than the operator's are heard. On a talk group or intercom, set audio.speakers: shared and enrol each operator. Otherwise check audio.channel and who is signed in, or enrol again after a change of headset.";
 
@@ -46,6 +50,8 @@ export class Hearing {
   private tick: Tick | undefined;
   private awaited: AwaitedSpeech[] = [];
   private lastSureTurn: PersonSpeech | undefined;
+  /** On a shared channel: who is on duty, and how much talk has passed while none of them has been recognised. */
+  private sought = { crew: '', talkMs: 0, isFound: false };
   private latest: { readonly endMs: number; readonly evidence?: SpeakerEvidence } | undefined;
 
   constructor(
@@ -68,6 +74,7 @@ export class Hearing {
     const isRecent = timeMs - (this.latest?.endMs ?? -Infinity) < this.parts.config.voice.speechExpiresAfter;
     const isCrowded = !this.isShared && isRecent && this.latest?.evidence?.crowd.isRaised;
     this.faults.set('several-voices', isCrowded ? SEVERAL_VOICES : undefined);
+    if (this.isShared) this.checkRecognition(timeMs);
   }
 
   /** On an own channel. Where the voice can be checked, the speech waits for that. Otherwise it is duty at once. */
@@ -130,8 +137,18 @@ export class Hearing {
       return { person, ...attributeTurn(heard) };
     });
     const [best] = verdicts.filter(({ kept }) => kept.includes(true)).sort((a, b) => a.oddness - b.oddness);
+    if (verdicts.some(({ oddness }) => oddness < Infinity)) this.sought.talkMs += endMs - startMs;
     if (best && best.oddness < SURE_ODDNESS) this.noteSureTurn({ person: best.person, startMs, endMs });
     return best;
+  }
+
+  private checkRecognition(timeMs: number): void {
+    const { operators } = this.staffing.onDutyAt(timeMs);
+    if (operators.join() !== this.sought.crew) this.sought = { crew: operators.join(), talkMs: 0, isFound: false };
+    const { isFound, talkMs } = this.sought;
+    const isOverdue =
+      !isFound && talkMs >= UNRECOGNISED_AFTER_MS && this.enrolledAt(timeMs).some(({ id }) => operators.includes(id));
+    this.faults.set('unrecognised', isOverdue ? UNRECOGNISED : undefined);
   }
 
   /** Older speech raises no fault, and to look for it would read a whole room's windows. */
@@ -144,9 +161,10 @@ export class Hearing {
     const { person, startMs } = turn;
     const before = this.lastSureTurn;
     this.lastSureTurn = turn;
+    const isSecond = before?.person === person && Math.abs(startMs - before.endMs) < SECOND_TURN_WITHIN_MS;
+    this.sought.isFound ||= isSecond;
     if (this.whereabouts(person, startMs).atWork) this.countAsDuty(turn, [person.id]);
-    else if (before?.person === person && Math.abs(startMs - before.endMs) < SECOND_TURN_WITHIN_MS)
-      for (const speech of [before, turn]) this.countAsDuty(speech, [person.id]);
+    else if (isSecond) for (const speech of [before, turn]) this.countAsDuty(speech, [person.id]);
   }
 
   /** Also settles the speech that has waited for this window. */
