@@ -1,3 +1,4 @@
+import { remembering } from '../files/remembering.js';
 import { OPERATOR_TITLES } from '../files/tables/columns.js';
 import { hasYear, parseWrittenDate, weekdayNamed } from '../files/tables/date-text.js';
 import { titleKey } from '../files/tables/match-columns.js';
@@ -61,19 +62,23 @@ const mayBeLegend = (cells: readonly string[]): boolean =>
 /** In a grid, only what stands under a day. A name under Relief is no code, and its row no legend. */
 function usedCodes(sheets: readonly Sheet[]): Set<string> {
   const used = new Set<string>();
+  // A code begins its row in the legend. This spares gathering a long list's every date and time.
+  const longest = Math.max(
+    ...sheets.map(({ rows }) => rows.reduce((most, { cells }) => Math.max(most, cells[0]?.length ?? 0), 0)),
+  );
+  const weekdayIn = remembering(weekdayNamed);
   for (const { rows } of sheets) {
     let dayColumns: number[] | undefined;
     for (const [at, row] of rows.entries()) {
-      for (const cell of dayColumns?.map((column) => row.cells[column] ?? '') ?? filledCells(row).slice(1))
-        used.add(cell);
+      const cells = dayColumns?.map((column) => row.cells[column] ?? '') ?? filledCells(row).slice(1);
+      for (const cell of cells) if (cell && cell.length <= longest) used.add(cell);
       if (!dayColumns && at >= MAX_TITLE_ROWS) continue;
-      const weekdays = row.cells.flatMap((cell, column) => (weekdayNamed(cell) === undefined ? [] : column));
+      const weekdays = [...row.cells.keys()].filter((column) => weekdayIn(row.cells[column] ?? '') !== undefined);
       const days =
         dayHeadingsIn(row, () => false)?.map(({ column }) => column) ?? (weekdays.length > 4 ? weekdays : []);
       if (days.length > 0) dayColumns = [...new Set([...(dayColumns ?? []), ...days])];
     }
   }
-  used.delete('');
   return new Set([...used].map((cell) => cell.toLowerCase()));
 }
 

@@ -1,5 +1,6 @@
 import type { RosterSettings, STATUS_MEANINGS } from '../config/roster-schema.js';
 import { InputError } from '../errors.js';
+import { remembering } from '../files/remembering.js';
 import { titleKey } from '../files/tables/match-columns.js';
 import { quoted } from '../files/tables/problem-list.js';
 import { absenceNamed } from '../files/tables/shift-codes.js';
@@ -27,11 +28,11 @@ export function statusReader({ statuses = {} }: RosterSettings): (text: string) 
     words.split(', ').map((word) => [word, status as Status] as const),
   );
   const meanings = new Map([...usual, ...Object.entries(statuses)].map(([word, status]) => [titleKey(word), status]));
-  return (text) => {
+  return remembering((text) => {
     const status = isBlank(text) ? 'works' : (meanings.get(titleKey(text)) ?? absenceNamed(text));
     if (status) return status;
     throw new InputError(
       `It is not clear whether a shift with the status ${quoted(text)} is worked. Set roster.statuses in the config, as in { ${quoted(text)}: works }; the others are dropped, leave and sick.`,
     );
-  };
+  });
 }

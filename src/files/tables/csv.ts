@@ -1,3 +1,4 @@
+import { detached } from '../remembering.js';
 import { fileProblem } from './problem-list.js';
 import { MAX_CELLS, MAX_ROWS, type Row, type Sheet, TOO_LARGE, tidyCell } from './sheet.js';
 
@@ -59,8 +60,7 @@ export function parseCsv(file: string, fileText: string): Sheet {
   const known = new Map<string, string>();
   let breaksInCells = 0;
   const readCell = (slice: string, line: number): string => {
-    // A slice is slow to compare, and would keep the whole file in memory.
-    const written = Buffer.from(slice).toString();
+    const written = detached(slice);
     const inner = unquoted(padding ? written.trimStart() : written);
     if (holdsRows(inner, delimiter)) throw fileProblem(file, UNCLOSED_QUOTE, line);
     const cell = tidyCell(unwrapped(inner));

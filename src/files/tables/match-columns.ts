@@ -1,3 +1,4 @@
+import { remembering } from '../remembering.js';
 import { type ColumnTitles, FAMILY_NAME_TITLES, GIVEN_NAME_TITLES, NAME_TITLES } from './columns.js';
 import { TRAILING_ZONE } from './stated-zone.js';
 
@@ -29,10 +30,12 @@ export function matchColumns<Name extends string>(
   columns: ColumnTitles<Name>,
   fit: (name: Name, column: number) => number = () => 0,
 ): Partial<Record<Name, number>> {
-  const keys = cells.map((cell) => [titleKey(cell), bareKey(cell)]);
+  const keys = cells.map(remembering((cell) => [titleKey(cell), bareKey(cell)]));
+  const present = new Set(keys.flat());
   const found: Partial<Record<Name, number>> = {};
   for (const name of Object.keys(columns) as Name[]) {
     const [best] = keysOf(columns[name])
+      .filter((key) => present.has(key))
       .flatMap((key) => [0, 1].map((form) => keys.findIndex((forms) => forms[form] === key)))
       .filter((column) => column >= 0)
       .map((column) => ({ column, score: fit(name, column) }))

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
+import { remembering } from '../remembering.js';
 import { quoted } from './problem-list.js';
 import { type Hours, parseHours } from './shift-hours.js';
 
@@ -69,7 +70,7 @@ export const shiftCodesSchema = z
 /** A site's shift codes, in any letter case. */
 export class ShiftCodes {
   readonly #defined: ReadonlyMap<string, Duties>;
-  readonly #seen = new Map<string, Duties | undefined>();
+  readonly find = remembering((text) => this.#plain(text) ?? this.#noted(text));
 
   /** `remedy` tells the user how to define a code for this kind of file. `configured` wins over `legend`. */
   constructor(
@@ -85,11 +86,6 @@ export class ShiftCodes {
       defined.set(code.toLowerCase(), duties);
     }
     this.#defined = defined;
-  }
-
-  find(text: string): Duties | undefined {
-    if (!this.#seen.has(text)) this.#seen.set(text, this.#plain(text) ?? this.#noted(text));
-    return this.#seen.get(text);
   }
 
   get(text: string): Duties {

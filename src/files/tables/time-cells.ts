@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.js';
+import { remembering } from '../remembering.js';
 import { type ClockTime, parseClockTime } from './clock-text.js';
 import { dayResolver } from './date-order.js';
 import { type DateOrder, declaredOrder, hasYear, parseWrittenDate } from './date-text.js';
@@ -16,6 +17,8 @@ export interface WrittenTime {
   readonly time?: ClockTime;
 }
 
+const NOTHING: WrittenTime = { dayMs: undefined, time: undefined };
+
 export const momentAt = (dayMs: number, time: ClockTime, clock: WallClock): number =>
   time.offsetMs === undefined
     ? (time.clock ?? clock).momentOf(dayMs + time.sinceMidnightMs)
@@ -24,7 +27,15 @@ export const momentAt = (dayMs: number, time: ClockTime, clock: WallClock): numb
 /** Reads the date and time columns of one table. Its methods throw an InputError that names the cell and the remedy. */
 export class TimeCells<Name extends string> {
   readonly #resolveDay: ReturnType<typeof dayResolver>;
-  readonly #parsed = new Map<string, WrittenTime | InputError>();
+  readonly #parsed = remembering((text) => {
+    try {
+      return this.#parse(text);
+    } catch (error) {
+      if (error instanceof InputError) return error;
+      throw error;
+    }
+  });
+  readonly #clockTime = remembering(parseClockTime);
   readonly #statedZones: ReadonlyMap<Name, string | undefined>;
   readonly #cells: () => Set<string>;
   #leadingYears?: ReadonlySet<string>;
@@ -69,22 +80,11 @@ export class TimeCells<Name extends string> {
 
   #cell(row: Row, name: Name): WrittenTime {
     const text = this.table.cell(row, name);
-    const written = this.#parsed.get(text) ?? this.#remember(text);
+    if (text === '') return NOTHING;
+    const written = this.#parsed(text);
     if (written instanceof InputError) throw written;
     const zone = this.#statedZones.get(name);
     return written.time && zone ? { ...written, time: { ...written.time, clock: this.zones.get(zone) } } : written;
-  }
-
-  #remember(text: string): WrittenTime | InputError {
-    let written: WrittenTime | InputError;
-    try {
-      written = this.#parse(text);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      written = error;
-    }
-    this.#parsed.set(text, written);
-    return written;
   }
 
   #isLeadingYear(text: string): boolean {
@@ -94,13 +94,12 @@ export class TimeCells<Name extends string> {
   }
 
   #parse(text: string): WrittenTime {
-    if (text === '') return {};
     const date = parseWrittenDate(text);
     // A spreadsheet turns 0000 into 0.
-    const time = parseClockTime(hasYear(date) ? date.rest : text.replace(/^0$/, '0000'));
+    const time = this.#clockTime(hasYear(date) ? date.rest : text.replace(/^0$/, '0000'));
     if (hasYear(date) && (time || date.rest === '')) return { dayMs: this.#resolveDay(date, text), time };
     // Alone, 06:00-12:00 is a range of hours and not a time with an offset, and 2027 is a date cut short.
-    if (time && !/^0?\d[:.]?\d\d ?-1[0-4]/.test(text) && !this.#isLeadingYear(text)) return { time };
+    if (time && !/^0?\d[:.]?\d\d ?-1[0-4]/.test(text) && !this.#isLeadingYear(text)) return { dayMs: undefined, time };
     const cause = /^\d{5}([.,]\d+)?$/.test(text)
       ? "is a spreadsheet's day number. Format the column as a date and save it again"
       : 'is not a whole date or time. Write it like 2027-01-05 06:00';

@@ -1,5 +1,6 @@
 import ICAL from 'ical.js';
 import { InputError, messageOf } from '../../errors.js';
+import { detached, remembering } from '../../files/remembering.js';
 import { type Place, quoted } from '../../files/tables/problem-list.js';
 import { tidyCell } from '../../files/tables/sheet.js';
 import { isSamePerson } from '../../models/names.js';
@@ -32,12 +33,9 @@ export interface CalendarEvent extends Place {
 
 type Property = [name: string, parameters: Record<string, unknown>, type: string, ...values: unknown[]];
 
-/** Maps each name to itself, so that all events share one copy of it. */
-const TIMING = new Map(
-  ['dtstart', 'dtend', 'duration', 'rrule', 'rdate', 'exdate', 'recurrence-id'].map((name) => [name, name]),
-);
+const TIMING = new Set(['dtstart', 'dtend', 'duration', 'rrule', 'rdate', 'exdate', 'recurrence-id']);
 const CALENDAR_END = /(?<=^END:VCALENDAR)$/im;
-const EVENT = /^BEGIN:VEVENT$[\s\S]*?(?:^END:VEVENT$|$(?![\s\S]))/gim;
+const EVENT = /^BEGIN:VEVENT$[\s\S]*?(?:\nEND:VEVENT$|(?![\s\S]))/gim;
 const NOBODY: readonly string[] = [];
 
 export const timingOf = (event: CalendarEvent, name: string): TimingValue[] =>
@@ -76,7 +74,13 @@ function attendeesIn(properties: readonly Property[]): string[] {
   });
 }
 
-function parseEvent(text: string, line: number, calendar: ICAL.Component): CalendarEvent {
+/** `shared` gives one copy of each text, as a large calendar repeats a few names and times. */
+function parseEvent(
+  text: string,
+  line: number,
+  calendar: ICAL.Component,
+  shared: (text: string) => string,
+): CalendarEvent {
   const [, properties] = parseComponent(text);
   if (properties.some(([name]) => name === 'exrule'))
     throw new InputError('EXRULE is not supported. List the days left out with EXDATE.');
@@ -85,17 +89,23 @@ function parseEvent(text: string, line: number, calendar: ICAL.Component): Calen
   }
   const textOf = (wanted: string): string => tidyCell(String(properties.find(([name]) => name === wanted)?.[3] ?? ''));
   const attendees = attendeesIn(properties);
-  const declined = properties.filter(
-    ([name, { partstat }]) => name === 'attendee' && /^declined$/i.test(`${partstat}`),
-  );
-  const titleParts = textOf('summary').split(/: | - /);
-  if (attendees.length === 0 && declined.some(([, { cn }]) => titleParts.some((part) => isSamePerson(part, `${cn}`)))) {
+  const summary = shared(textOf('summary'));
+  const namesDecliner = ([name, { partstat, cn }]: Property): boolean =>
+    name === 'attendee' &&
+    /^declined$/i.test(`${partstat}`) &&
+    summary.split(/: | - /).some((part) => isSamePerson(part, `${cn}`));
+  if (attendees.length === 0 && properties.some(namesDecliner)) {
     throw new InputError('The event is titled with someone who has declined it. Name whoever works it, or cancel it.');
   }
-  const timing = properties.flatMap(([key, { tzid = '' }, , ...values]) => {
-    const name = TIMING.get(key);
-    return name ? values.map((value) => ({ name, value, tzid: String(tzid) })) : [];
-  });
+  const timing: TimingValue[] = [];
+  for (const [name, { tzid = '' }, , ...values] of properties.filter((property) => TIMING.has(property[0]))) {
+    for (const value of values)
+      timing.push({
+        name: shared(name),
+        value: typeof value === 'string' ? shared(value) : value,
+        tzid: shared(String(tzid)),
+      });
+  }
   return {
     line,
     uid: textOf('uid'),
@@ -103,10 +113,10 @@ function parseEvent(text: string, line: number, calendar: ICAL.Component): Calen
     isCancelled:
       /^cancell?ed$/i.test(textOf('status')) ||
       /^cancel$/i.test(String(calendar.getFirstPropertyValue('method'))) ||
-      CALLED_OFF.test(textOf('summary')),
+      CALLED_OFF.test(summary),
     isOutOfOffice: /^oof$/i.test(textOf('x-microsoft-cdo-busystatus')),
-    summary: textOf('summary'),
-    location: textOf('location'),
+    summary,
+    location: shared(textOf('location')),
     attendees: attendees.length > 0 ? attendees : NOBODY,
     timing: timing.slice(),
     calendar,
@@ -123,18 +133,21 @@ export function parseCalendars(fileText: string, draft: RosterDraft): CalendarEv
   if (!/END:VCALENDAR$/i.test(text.slice(-100))) {
     draft.refuse('The file is empty or does not end with END:VCALENDAR, so it looks cut off. Export it again.');
   }
+  const shared = remembering(detached);
   let line = 1;
   return text.split(CALENDAR_END).map((part) => {
-    let countedTo = 0;
+    let nextBreak = part.indexOf('\n');
     const lineAt = (index: number): number => {
-      for (; countedTo < index; countedTo++) if (part[countedTo] === '\n') line++;
+      for (; nextBreak >= 0 && nextBreak < index; line++) nextBreak = part.indexOf('\n', nextBreak + 1);
       return line;
     };
     const events: CalendarEvent[] = [];
     draft.problems.attempt({ line }, () => {
       const calendar = new ICAL.Component(parseComponent(part.replace(EVENT, '').trim()));
       for (const { 0: eventText, index } of part.matchAll(EVENT)) {
-        draft.problems.attempt({ line: lineAt(index) }, () => events.push(parseEvent(eventText, line, calendar)));
+        draft.problems.attempt({ line: lineAt(index) }, () =>
+          events.push(parseEvent(eventText, line, calendar, shared)),
+        );
       }
     });
     lineAt(part.length);

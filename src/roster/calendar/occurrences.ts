@@ -30,11 +30,10 @@ function endFinder(event: CalendarEvent, first: EventTime, draft: RosterDraft): 
   const lasting =
     (lengthMs: number): Occurrences['endOf'] =>
     (start) => ({ ...start, clock: { momentOf: (wallMs) => start.clock.momentOf(wallMs) + lengthMs } });
-  const [startZone, endZone] = ['dtstart', 'dtend']
-    .flatMap((name) => timingOf(event, name).slice(0, 1))
-    .map(({ value, tzid }) => (String(value).endsWith('Z') ? 'UTC' : tzid));
+  const zoneOf = (name: string): string | undefined =>
+    timingOf(event, name).map(({ value, tzid }) => (String(value).endsWith('Z') ? 'UTC' : tzid))[0];
   // Two zones change their clocks on different days, so only the length carries over.
-  if (end && !end.isDate && startZone !== endZone) return lasting(momentOf(end) - momentOf(first));
+  if (end && !end.isDate && zoneOf('dtstart') !== zoneOf('dtend')) return lasting(momentOf(end) - momentOf(first));
   // Each repeat ends at the same time on the clock, so a night is 13 h long when the clocks go back.
   if (end) return ({ wallMs }) => ({ ...end, wallMs: wallMs + end.wallMs - first.wallMs });
   const duration = timingOf(event, 'duration')[0]?.value;

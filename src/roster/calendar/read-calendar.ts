@@ -1,5 +1,6 @@
 import type { RosterSettings } from '../../config/roster-schema.js';
 import { InputError } from '../../errors.js';
+import { remembering } from '../../files/remembering.js';
 import { quoted } from '../../files/tables/problem-list.js';
 import { absenceOf, ShiftCodes } from '../../files/tables/shift-codes.js';
 import { hoursOn } from '../../files/tables/shift-hours.js';
@@ -12,7 +13,7 @@ import { type EventTime, momentOf } from './event-times.js';
 import { parseCalendars } from './events.js';
 import { type Occurrences, occurrencesOf } from './occurrences.js';
 import { Recurrences } from './recurrence.js';
-import { parseSummary, type Summary } from './summary.js';
+import { parseSummary } from './summary.js';
 
 const MAX_ALL_DAY_DAYS = 3 * 366;
 
@@ -56,15 +57,16 @@ class CalendarDays {
     const { draft } = this;
     const { event, operators, console } = entry;
     const dayOf = (timeMs: number): number => wallDayOf(draft.clock.wallOf(timeMs));
-    const intervals = occurrences.starts.flatMap((start) => this.#intervalsOf(entry, occurrences, start));
+    const intervals: Interval[] = [];
+    for (const start of occurrences.starts) intervals.push(...this.#intervalsOf(entry, occurrences, start));
     const { first, repeats, runsUntilMs } = occurrences;
     const firstDayMs = first.isDate ? first.wallMs : dayOf(momentOf(first));
     for (const operator of operators.map(draft.names.spell)) {
       draft.listDays(event, operator, firstDayMs, runsUntilMs ?? firstDayMs);
+      // Leave is laid over a series. A shift entered for that very day may be a call-out, and stands.
+      const leave = repeats ? this.#leave.get(operator) : undefined;
       for (const { startMs, endMs } of intervals) {
-        const isOnLeave = this.#leave.get(operator)?.has(dayOf(startMs));
-        // Leave is laid over a series. A shift entered for that very day may be a call-out, and stands.
-        if (isOnLeave && repeats) continue;
+        if (leave?.has(dayOf(startMs))) continue;
         draft.addShift(event, { operator, startMs, endMs, console });
       }
     }
@@ -88,12 +90,7 @@ class CalendarDays {
 /** Reads an iCalendar file. A series without end is expanded over `span`. */
 export function readCalendar(text: string, settings: RosterSettings, span: Interval, draft: RosterDraft): void {
   const codes = new ShiftCodes(() => 'Define it under roster.codes in the config.', settings.codes);
-  const summaries = new Map<string, Summary>();
-  const summaryOf = (title: string): Summary => {
-    const summary = summaries.get(title) ?? parseSummary(title, codes, settings.calendarTitle);
-    summaries.set(title, summary);
-    return summary;
-  };
+  const summaryOf = remembering((title) => parseSummary(title, codes, settings.calendarTitle));
   const entries = parseCalendars(text, draft).flatMap((events) =>
     entriesOf(events, settings.calendarOperator, summaryOf, draft),
   );

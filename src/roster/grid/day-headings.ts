@@ -48,11 +48,11 @@ function dayIn(cell: string): WrittenDate | undefined {
 
 /** The day headings of a row, if it is the header of a grid. `isCode` tells hours such as 06-18 from dates. */
 export function dayHeadingsIn({ cells }: Row, isCode: (cell: string) => boolean): DayHeading[] | undefined {
-  const headings = cells.flatMap((cell, column) => {
-    const date =
-      column > 0 && !(cell.includes('-') && isCode(cell)) && cell !== cells[column - 1] ? dayIn(cell) : undefined;
-    return date ? [{ column, date }] : [];
-  });
+  const headings: DayHeading[] = [];
+  for (const [column, cell] of cells.entries()) {
+    const date = column > 0 && cell !== cells[column - 1] && !(cell.includes('-') && isCode(cell)) && dayIn(cell);
+    if (date) headings.push({ column, date });
+  }
   const [first, second] = headings;
   if (headings.length < MIN_DATES || first === undefined || second?.column !== first.column + 1) return undefined;
   if (headings.some(({ date }) => date.readings.dmy?.month !== undefined || date.weekday !== undefined))
