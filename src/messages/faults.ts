@@ -36,6 +36,7 @@ export interface Fault {
 /** The faults that stand now. Each is logged once when it begins or changes, and once when it ends. */
 export class FaultList {
   private readonly messages = new Map<FaultCode, string>();
+  private standing: readonly Fault[] = [];
 
   constructor(private readonly log: Logger) {}
 
@@ -49,13 +50,15 @@ export class FaultList {
       this.messages.set(code, message);
       this.log.warn({ fault: code }, message);
     }
+    this.standing = [...this.messages].map(([code, message]) => ({ code, message }));
   }
 
   has(code: FaultCode): boolean {
     return this.messages.has(code);
   }
 
-  list(): Fault[] {
-    return [...this.messages].map(([code, message]) => ({ code, message }));
+  /** The same object until a fault begins, changes or ends. */
+  list(): readonly Fault[] {
+    return this.standing;
   }
 }

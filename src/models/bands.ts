@@ -27,15 +27,18 @@ export const cutTo = <Band extends Interval>(bands: readonly Band[], range: Inte
 /** What is left of the bands outside `holes`. */
 export function without<Band extends Interval>(bands: readonly Band[], holes: readonly Interval[]): Band[] {
   const merged = mergeIntervals(holes);
-  return bands.flatMap((band) => {
-    const inside = merged
-      .slice(Math.max(0, firstStartingFrom(merged, band.startMs) - 1), firstStartingFrom(merged, band.endMs))
-      .filter((hole) => overlaps(hole, band));
-    if (inside.length === 0 && band.endMs > band.startMs) return [band];
-    return [band.startMs, ...inside.map(({ endMs }) => endMs)]
-      .map((startMs, index) => ({ ...band, startMs, endMs: inside[index]?.startMs ?? band.endMs }))
-      .filter(({ startMs, endMs }) => endMs > startMs);
-  });
+  const left: Band[] = [];
+  for (const band of bands) {
+    let { startMs } = band;
+    for (let index = Math.max(0, firstStartingFrom(merged, startMs) - 1); index < merged.length; index++) {
+      const hole = merged[index]!;
+      if (hole.startMs >= band.endMs) break;
+      if (hole.startMs > startMs) left.push({ ...band, startMs, endMs: hole.startMs });
+      startMs = Math.max(startMs, hole.endMs);
+    }
+    if (startMs < band.endMs) left.push(startMs === band.startMs ? band : { ...band, startMs });
+  }
+  return left;
 }
 
 /** Like `mergeIntervals`, with the bands that make up each. */

@@ -11,3 +11,14 @@ export function lastResult<Result, Basis extends readonly unknown[] = readonly u
     return last.result;
   };
 }
+
+/** Remembers a result for each object that it is given, which must never change, for as long as that object lives. */
+export function onceEach<Key extends object, Result extends object>(
+  workOut: (key: Key) => Result,
+): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, workOut(key));
+    return results.get(key)!;
+  };
+}

@@ -1,6 +1,7 @@
 import { LONGEST_BREAK_MS } from '../models/duty.js';
-import { isSamePerson } from '../models/names.js';
+import { byText, isSamePerson } from '../models/names.js';
 import type { Interval } from '../models/time.js';
+import { append } from '../roster/roster-index.js';
 import type { Database } from './database.js';
 
 /** `presumed` stands for a console's named operator until they are first heard, where no roster says who is on. */
@@ -16,13 +17,14 @@ type OpenPresence = Omit<Presence, 'endMs'> & { endMs: number };
 
 /** Who was observed at which console, and when. Held in memory and written through. */
 export class PresenceLog {
-  private spans: OpenPresence[];
-  private byOperator = new Map<string, OpenPresence[]>();
-  private byConsole = new Map<string, OpenPresence[]>();
+  private readonly byOperator = new Map<string, OpenPresence[]>();
+  /** In order of end, because every tick asks for the last. */
+  private readonly byConsole = new Map<string, OpenPresence[]>();
 
   constructor(private readonly database: Database) {
-    this.spans = database.all('SELECT operator, console, kind, start_ms AS startMs, end_ms AS endMs FROM presence');
-    this.reindex();
+    const sql = 'SELECT operator, console, kind, start_ms AS startMs, end_ms AS endMs FROM presence';
+    for (const span of database.all<OpenPresence>(sql)) this.index(span);
+    for (const spans of this.byConsole.values()) spans.sort(byEnd);
   }
 
   /** Extends the span that `seen` continues, or opens a new one. */
@@ -39,9 +41,9 @@ export class PresenceLog {
     if (span) span.endMs = Math.max(span.endMs, seen.endMs);
     else {
       span = { ...seen };
-      this.spans.push(span);
       this.index(span);
     }
+    this.byConsole.get(span.console)?.sort(byEnd);
     const { operator, console, kind, startMs, endMs } = span;
     this.database.write('REPLACE INTO presence VALUES (?, ?, ?, ?, ?)', operator, console, kind, startMs, endMs);
   }
@@ -52,34 +54,37 @@ export class PresenceLog {
 
   /** The spans that were most recently extended at a console: several when speech could have been anyone's. */
   latestAt(console: string, asOfMs: number): Presence[] {
-    const spans = knownAt(this.byConsole.get(console), asOfMs);
-    const latestMs = Math.max(...spans.map(({ endMs }) => endMs));
-    return spans.filter(({ endMs }) => endMs === latestMs);
+    const spans = this.byConsole.get(console) ?? [];
+    const latestMs = Math.min(asOfMs, spans.findLast(({ startMs }) => startMs <= asOfMs)?.endMs ?? Infinity);
+    return knownAt(spans.slice(spans.findLastIndex(({ endMs }) => endMs < latestMs) + 1), asOfMs);
   }
 
   /** From memory only. */
   forgetBefore(timeMs: number): void {
-    this.spans = this.spans.filter(({ endMs }) => endMs >= timeMs);
-    this.reindex();
+    this.keepOnly(({ endMs }) => endMs >= timeMs);
   }
 
   /** From memory only. */
   forget(operator: string): void {
-    this.spans = this.spans.filter((span) => !isSamePerson(span.operator, operator));
-    this.reindex();
+    this.keepOnly((span) => !isSamePerson(span.operator, operator));
   }
 
-  private reindex(): void {
-    this.byOperator = new Map();
-    this.byConsole = new Map();
-    for (const span of this.spans) this.index(span);
+  private keepOnly(isKept: (span: Presence) => boolean): void {
+    for (const index of [this.byOperator, this.byConsole]) {
+      for (const [key, spans] of index) {
+        if (spans.some(isKept)) index.set(key, spans.filter(isKept));
+        else index.delete(key);
+      }
+    }
   }
 
   private index(span: OpenPresence): void {
-    this.byOperator.set(span.operator, [...(this.byOperator.get(span.operator) ?? []), span]);
-    this.byConsole.set(span.console, [...(this.byConsole.get(span.console) ?? []), span]);
+    append(this.byOperator, span.operator, span);
+    append(this.byConsole, span.console, span);
   }
 }
+
+const byEnd = (a: Presence, b: Presence): number => a.endMs - b.endMs || byText(a.operator, b.operator);
 
 /** The state can hold times after `asOfMs`, in a replay or after the clock has stepped back. */
 const knownAt = (spans: readonly Presence[] = [], asOfMs: number): Presence[] =>

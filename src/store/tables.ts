@@ -63,6 +63,7 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (operator, key)
   ) STRICT;
   ${CALL_DETAILS}
+  CREATE INDEX action_log_by_alarm ON action_log (entry ->> 'alarm') WHERE kind = 'alarm';
   UPDATE voice_windows SET measures = '{"unscored":"rejected"}' WHERE measures ->> '$.droppedFor' NOT NULL;
   `,
 ];

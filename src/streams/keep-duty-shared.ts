@@ -1,12 +1,16 @@
 import {
   debounceTime,
+  exhaustMap,
   filter,
   ignoreElements,
   interval,
   map,
   merge,
   type Observable,
+  pipe,
+  share,
   startWith,
+  takeWhile,
   tap,
   withLatestFrom,
 } from 'rxjs';
@@ -43,26 +47,28 @@ export function keepDutyShared(
     failedAtMs = now();
     faults.set('pipeline', `Sharing duty with other agents failed: ${messageOf(error)}. Please report it.`);
   };
-  const every = (periodMs: number): Observable<number> =>
-    interval(periodMs).pipe(
-      startWith(0),
-      filter(() => !faults.has('clock')),
-      map(now),
-    );
+  const seconds$ = interval(MS_PER_SECOND).pipe(share(), startWith(0));
+  const trueTime = pipe(
+    filter(() => !faults.has('clock')),
+    map(now),
+  );
   const changes$ = records.changes$.pipe(tap(({ after }) => round.note(after.operator)));
-  const sharing$ = every(STEP_MS).pipe(
+  const steps$ = interval(STEP_MS).pipe(
+    trueTime,
     withLatestFrom(caughtUp$),
-    tap(([nowMs, isCaughtUp]) => {
-      if (isCaughtUp) round.step(nowMs);
-      if (Math.abs(nowMs - failedAtMs) > FAULT_LINGERS_MS) faults.set('pipeline', undefined);
-    }),
+    takeWhile(([nowMs, isCaughtUp]) => isCaughtUp && round.step(nowMs)),
     contain({ noteFailure }),
   );
-  const checks$ = every(MS_PER_SECOND).pipe(
+  const sharing$ = merge(changes$, caughtUp$, seconds$).pipe(exhaustMap(() => steps$));
+  const checks$ = seconds$.pipe(
+    trueTime,
+    tap((nowMs) => {
+      if (Math.abs(nowMs - failedAtMs) > FAULT_LINGERS_MS) faults.set('pipeline', undefined);
+    }),
     withLatestFrom(consoles$.pipe(debounceTime(STATUSES_SETTLE_MS), startWith(undefined))),
     whenChanged(([nowMs, consoles]) => [periodOf(nowMs), consoles, plan.roster]),
     tap(([nowMs, consoles]) => checkRoster(parts, consoles, nowMs)),
     contain({ noteFailure }),
   );
-  return merge(changes$, sharing$, checks$).pipe(ignoreElements());
+  return merge(sharing$, checks$).pipe(ignoreElements());
 }

@@ -7,12 +7,14 @@ import { HopMeter } from '../../inference/hop-meter.js';
 import type { Logger } from '../../log.js';
 import { type DeliveryCounts, type Forecast, type Health, header } from '../../messages/console.js';
 import { type Fault, FaultList } from '../../messages/faults.js';
+import type { CheckIn } from '../../models/check-in/check-in.js';
+import { onceEach } from '../../models/last-result.js';
 import { MS_PER_MINUTE } from '../../models/time.js';
 import type { Database } from '../../store/database.js';
 import type { Stores } from '../../store/stores.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
-import { otherRosters, rosterDoubt } from '../duty/site-roster.js';
+import { filedElsewhere, rosterDoubt } from '../duty/site-roster.js';
 import { Staffing, WRONG_PERSON } from '../duty/staffing.js';
 import type { People } from '../people/people.js';
 import type { Tick } from '../tick.js';
@@ -33,12 +35,16 @@ export interface ConsoleParts extends DutyParts, Pick<Stores, 'upsets' | 'voices
   readonly log: Logger;
 }
 
-/** What an estimate rests on, apart from the time and new speech. */
+/** What an estimate rests on, apart from the time and new speech. It has changed when any of the parts has. */
 export interface Basis {
   readonly plan: readonly unknown[];
-  readonly attendance: string;
-  readonly faults: string;
+  /** Who is there, and what is wrong. */
+  readonly console: readonly unknown[];
 }
+
+const mistakeTimesMs = onceEach((checkIns: readonly CheckIn[]) =>
+  checkIns.flatMap(({ mistakenAtMs }) => mistakenAtMs ?? []),
+);
 
 /** What is known at one console: its feed, who is there, and what is wrong. */
 export class ConsoleState {
@@ -130,20 +136,16 @@ export class ConsoleState {
 
   basisAt(timeMs: number): Basis {
     const { plan, records } = this.parts;
-    const attendance = this.staffing.onDutyAt(timeMs);
-    const entered = attendance.operators.flatMap((operator) => {
+    const { operators, doubt } = this.staffing.onDutyAt(timeMs);
+    const planParts: unknown[] = [plan.roster, plan.sleepLog];
+    for (const operator of operators) {
       const { checkIns, voiceConsent, erasedAtMs } = records.of(operator);
-      const mistakes = checkIns.filter(({ mistakenAtMs = Infinity }) => mistakenAtMs <= timeMs).length;
-      const rosters = otherRosters(this.parts, operator).map(({ stampMs }) => stampMs);
+      const mistakes = mistakeTimesMs(checkIns).filter((atMs) => atMs <= timeMs).length;
       const latest = checkIns.findLast((checkIn) => checkIn.timeMs <= timeMs);
-      return [latest?.id, mistakes, voiceConsent?.timeMs, erasedAtMs, ...rosters];
-    });
-    const faults = this.allFaults().map(({ code }) => code);
-    return {
-      plan: [plan.roster, plan.sleepLog, entered.join('')],
-      attendance: JSON.stringify(attendance),
-      faults: faults.join(),
-    };
+      planParts.push(latest?.id, mistakes, voiceConsent?.timeMs, erasedAtMs);
+      for (const { stampMs } of filedElsewhere(this.parts, operator)) planParts.push(stampMs);
+    }
+    return { plan: planParts, console: [...operators, doubt, ...this.allFaults().map(({ code }) => code)] };
   }
 
   /** Who is on duty, with their schedule and their speech so far. */
@@ -176,7 +178,7 @@ export class ConsoleState {
 
   /** A change in these is reported at once. */
   healthBasis(): readonly unknown[] {
-    return [this.encoder, this.feed.state === 'no-data', ...this.allFaults().map(({ message }) => message)];
+    return [this.encoder, this.feed.state === 'no-data', this.faults.list(), this.sharedFaults.list()];
   }
 
   health(timeMs: number): Omit<Health, keyof DeliveryCounts> {

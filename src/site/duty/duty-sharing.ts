@@ -5,11 +5,11 @@ import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from '../../mod
 import type { Shift } from '../../roster/roster.js';
 import type { DutyParts } from './duty-parts.js';
 import { DUTIES_AHEAD_MS } from './person-schedule.js';
-import { type PlacementParts, placeOf, shiftsDueAt } from './placement.js';
+import { hasConsole, type PlacementParts, placeOf, shiftsDueAt } from './placement.js';
 import { HISTORY_MS } from './plan.js';
 import { shareListing } from './shared-listing.js';
 import { finishedSignIns } from './sign-ins.js';
-import { filedElsewhere, hasConsole, isCovered, isOwnRoster, isSamePlace, shiftsIn, shiftsOf } from './site-roster.js';
+import { filedElsewhere, isCovered, isOwnRoster, isSamePlace, shiftsIn, shiftsOf } from './site-roster.js';
 
 /** The shared part of a roster moves on in steps of this, so that an unchanged one is sent only so often. */
 const HORIZON_STEP_MS = 7 * MS_PER_DAY;

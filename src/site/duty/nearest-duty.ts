@@ -1,7 +1,7 @@
 import { type Interval, MS_PER_DAY } from '../../models/time.js';
 import type { DutyParts } from './duty-parts.js';
-import { consolesOf } from './placement.js';
-import { hasConsole, otherRosters } from './site-roster.js';
+import { consolesOf, hasConsole } from './placement.js';
+import { otherRosters } from './site-roster.js';
 
 const LOOK_AROUND_MS = 7 * MS_PER_DAY;
 

@@ -1,4 +1,5 @@
-import type { ConsoleSettings } from '../../config/schema.js';
+import type { Config, ConsoleSettings } from '../../config/schema.js';
+import { onceEach } from '../../models/last-result.js';
 import type { Interval } from '../../models/time.js';
 import type { Shift } from '../../roster/roster.js';
 import type { RosterIndex } from '../../roster/roster-index.js';
@@ -8,11 +9,24 @@ import type { DutyParts } from './duty-parts.js';
 
 export type PlacementParts = Pick<DutyParts, 'config'> & { readonly plan: { readonly roster: RosterIndex } };
 
+/** A centre has hundreds of consoles, and these are looked up for every shift. */
+const indexOf = onceEach((consoles: Config['consoles']) => ({
+  byId: new Map(consoles.map((console) => [console.id, console])),
+  named: consoles.filter(({ operator }) => operator !== undefined),
+  open: consoles.filter(({ operator }) => operator === undefined),
+}));
+
+export const hasConsole = ({ consoles }: Pick<Config, 'consoles'>, console: string): boolean =>
+  indexOf(consoles).byId.has(console);
+
+const consolesNaming = ({ config }: PlacementParts, { operator }: Shift): ConsoleSettings[] =>
+  indexOf(config.consoles).named.filter((console) => console.operator === operator);
+
 /** The shifts that the roster alone puts at a console. */
-export function shiftsPlacedAt({ config, plan }: PlacementParts, console: ConsoleSettings, span: Interval): Shift[] {
+export function shiftsPlacedAt(parts: PlacementParts, console: ConsoleSettings, span: Interval): Shift[] {
   const isOpenTo = (shift: Shift): boolean =>
-    console.operator === undefined && !config.consoles.some(({ operator }) => operator === shift.operator);
-  return plan.roster.shiftsAt(console.id, span).filter((shift) => shift.console !== undefined || isOpenTo(shift));
+    console.operator === undefined && consolesNaming(parts, shift).length === 0;
+  return parts.plan.roster.shiftsAt(console.id, span).filter((shift) => shift.console !== undefined || isOpenTo(shift));
 }
 
 /** Those, and the shifts of the console's named operator, in order. */
@@ -23,8 +37,10 @@ export function shiftsDueAt(parts: PlacementParts, console: ConsoleSettings, spa
 }
 
 /** Those at which a shift is due. */
-export function consolesOf(parts: PlacementParts, shift: Shift): ConsoleSettings[] {
-  const own = parts.config.consoles.filter(({ id, operator }) => id === shift.console || operator === shift.operator);
+export function consolesOf(parts: PlacementParts, shift: Shift): readonly ConsoleSettings[] {
+  const placed = indexOf(parts.config.consoles).byId.get(shift.console ?? '');
+  const own = consolesNaming(parts, shift);
+  if (placed && !own.includes(placed)) own.push(placed);
   return own.length > 0 || isPlaced(parts, shift) ? own : openConsoles(parts);
 }
 
@@ -33,13 +49,11 @@ const isPlaced = ({ plan }: PlacementParts, { console }: Shift): boolean =>
   plan.roster.placesPeople || console !== undefined;
 
 /** Those that take their operator from the roster. */
-export const openConsoles = ({ config }: PlacementParts): ConsoleSettings[] =>
-  config.consoles.filter(({ operator }) => operator === undefined);
+export const openConsoles = ({ config }: PlacementParts): readonly ConsoleSettings[] => indexOf(config.consoles).open;
 
 /** The console that a shift names or, in a roster that names none, the only one that it can mean. */
 export function placeOf(parts: PlacementParts, shift: Shift): string | undefined {
   if (isPlaced(parts, shift)) return shift.console;
   const [only, another] = openConsoles(parts);
-  const isNamed = parts.config.consoles.some(({ operator }) => operator === shift.operator);
-  return another || isNamed ? undefined : only?.id;
+  return another || consolesNaming(parts, shift).length > 0 ? undefined : only?.id;
 }

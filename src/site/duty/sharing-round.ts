@@ -3,8 +3,9 @@ import { PersonMap } from '../../models/names.js';
 import { MS_PER_HOUR, MS_PER_MINUTE } from '../../models/time.js';
 import type { DutyParts } from './duty-parts.js';
 import { peopleHere, shareDuty } from './duty-sharing.js';
+import { hasConsole } from './placement.js';
 import { peopleListed } from './shared-listing.js';
-import { hasConsole, isOwnRoster } from './site-roster.js';
+import { isOwnRoster } from './site-roster.js';
 
 /** For each step. They keep a new roster for 1,000 people from flooding the broker or holding up the estimates. */
 const MOST_CHANGED = 2;
@@ -25,12 +26,13 @@ export class SharingRound {
     this.waiting.set(operator, operator);
   }
 
-  step(nowMs: number): void {
+  /** True if it stopped short, and there may be more to do at once. */
+  step(nowMs: number): boolean {
     const { records, plan } = this.parts;
     this.follow(nowMs);
     const { counts } = this.rewrites;
     let [checked, changed] = [0, 0];
-    for (const id of [...this.waiting.values()]) {
+    for (const id of this.waiting.values()) {
       const count = counts.get(id) ?? 0;
       if (count >= MOST_REWRITES_A_MINUTE) continue;
       const operator = plan.spelling(id);
@@ -44,8 +46,9 @@ export class SharingRound {
         counts.set(id, count + 1);
         changed++;
       }
-      if (changed >= MOST_CHANGED || ++checked >= MOST_CHECKED) return;
+      if (changed >= MOST_CHANGED || ++checked >= MOST_CHECKED) return true;
     }
+    return false;
   }
 
   private follow(nowMs: number): void {

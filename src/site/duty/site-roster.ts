@@ -5,13 +5,11 @@ import { type Interval, overlaps } from '../../models/time.js';
 import type { Shift } from '../../roster/roster.js';
 import { MIN_HISTORY_MS, MIN_NEWCOMER_HISTORY_MS } from '../../roster/roster-index.js';
 import type { DutyParts } from './duty-parts.js';
+import { hasConsole } from './placement.js';
 
 // What the rosters of all agents say of a person. Who is at a console is a matter for its own agent's roster alone.
 
 export type RosterParts = Pick<DutyParts, 'config' | 'plan' | 'records'>;
-
-export const hasConsole = ({ consoles }: Pick<Config, 'consoles'>, console: string): boolean =>
-  consoles.some(({ id }) => id === console);
 
 /** Also for a console that has left this agent's config, until another agent writes for it. */
 export const isOwnRoster = (config: Config, { agent, console }: ConsoleRoster): boolean =>

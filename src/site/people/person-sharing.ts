@@ -8,7 +8,7 @@ import type { HeldLevel } from '../../store/level-store.js';
 import type { Stores } from '../../store/stores.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 import { shareObservedDuty } from '../duty/duty-sharing.js';
-import { hasConsole } from '../duty/site-roster.js';
+import { hasConsole } from '../duty/placement.js';
 
 /** A level stored for a later time than this is from another run of the clock. */
 const CLOCK_SLACK_MS = 10_000;

@@ -104,7 +104,9 @@ export class Summaries {
   /** Those that stood in `range`. The log is the later word, though retention may have taken its first entries. */
   async alarms(range: Interval): Promise<AlarmEpisode[]> {
     const keyOf = ({ alarm, raisedMs }: AlarmEpisode): string => `${raisedMs} ${alarm}`;
-    const logged = await episodesIn(this.parts.database, { ...range, startMs: -Infinity });
+    // One that was open when it was stored may have ended since, and before `range`.
+    const startMs = Math.min(range.startMs, (this.store.span()?.endMs ?? Infinity) - READ_AGAIN_MS);
+    const logged = await episodesIn(this.parts.database, { ...range, startMs });
     const alarms = new Map(this.store.alarms(range).map((kept) => [keyOf(kept), kept]));
     for (const episode of logged) {
       const kept = alarms.get(keyOf(episode));

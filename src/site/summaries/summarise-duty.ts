@@ -7,9 +7,9 @@ import { type Interval, MS_PER_DAY, mergeIntervals, overlaps } from '../../model
 import type { Stores } from '../../store/stores.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 import { observedDuty } from '../duty/person-schedule.js';
-import { consolesOf } from '../duty/placement.js';
+import { consolesOf, hasConsole } from '../duty/placement.js';
 import { HISTORY_MS } from '../duty/plan.js';
-import { hasConsole, isCovered, shiftsOf } from '../duty/site-roster.js';
+import { isCovered, shiftsOf } from '../duty/site-roster.js';
 import { plannedShifts, workedDuty } from './worked-duty.js';
 
 export type SummaryParts = DutyParts & Pick<Stores, 'entries'>;
@@ -39,8 +39,8 @@ export function summariseDuty(parts: SummaryParts, operator: string, open: OpenT
     ({ startMs, endMs }) => endMs > fromMs && startMs < nowMs,
   );
   const wanted = shifts.filter((shift) => overlaps(shift, open.range));
-  if (wanted.length === 0) return [];
-  const findings = findingsOf(parts, operator, duty.worked, nowMs);
+  if (!wanted[0]) return [];
+  const findings = findingsOf(parts, operator, duty.worked, { startMs: wanted[0].startMs, endMs: nowMs });
   const { name, crew = null } = plan.directory.person(operator);
   return wanted.map((shift) => {
     const within = <Span extends Interval>(spans: readonly Span[]): Span[] => cutTo(spans, shift);
@@ -80,12 +80,16 @@ function hasDutyNear(parts: SummaryParts, operator: string, { range, levels, now
   return [...rostered, ...levels, ...observedDuty(parts, operator, nowMs)].some((span) => overlaps(span, near));
 }
 
-function findingsOf(parts: SummaryParts, operator: string, worked: readonly Interval[], nowMs: number): KeptFinding[] {
+function findingsOf(
+  parts: SummaryParts,
+  operator: string,
+  worked: readonly Interval[],
+  period: Interval,
+): KeptFinding[] {
   const { hours } = parts.plan;
   if (!hours) return [];
-  return checkHours(hours.rules, worked, { ...hours.optionsFor(operator), deviations: [] })
-    .filter(({ atMs }) => atMs <= nowMs)
-    .map(({ atMs, duty, ruleId, limit, value, unit, message }) => ({
+  return checkHours(hours.rules, worked, { ...hours.optionsFor(operator), deviations: [] }, period).map(
+    ({ atMs, duty, ruleId, limit, value, unit, message }) => ({
       startMs: Math.max(atMs, duty.startMs),
       endMs: duty.endMs,
       rule: ruleId,
@@ -94,7 +98,8 @@ function findingsOf(parts: SummaryParts, operator: string, worked: readonly Inte
       unit,
       message,
       deviations: [],
-    }));
+    }),
+  );
 }
 
 /** Adds the config's deviations, which may be written long after the shift. One that has left the config stays. */

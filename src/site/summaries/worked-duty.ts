@@ -34,9 +34,12 @@ export function workedDuty(parts: DutyParts, operator: string, span: Interval, n
   const observed = mergeIntervals(observedDuty(parts, operator, nowMs));
   const signInsAt = takeOvers(parts, nowMs);
   const ownSignIns = parts.signIns.ofOperator(operator, nowMs);
-  const stayed = rostered.flatMap((shift) =>
-    without([shift], [...afterLeaving(parts, shift, ownSignIns), ...coveredByAnother(parts, shift, signInsAt)]),
-  );
+  const stayed: Interval[] = [];
+  for (const shift of rostered) {
+    const away = afterLeaving(parts, shift, ownSignIns).concat(coveredByAnother(parts, shift, signInsAt));
+    if (away.length === 0) stayed.push(shift);
+    else stayed.push(...without([shift], away));
+  }
   return {
     rostered,
     observed,

@@ -38,6 +38,14 @@ const KEEP_HELD_MS = 2 * MS_PER_DAY;
 /** Every machine forgets once an hour. */
 const ABOUT_TO_EXPIRE_MS = 2 * MS_PER_HOUR;
 
+/** The parts of `record` that differ from `before`, if any do. */
+function newsIn(record: OperatorRecord, before: OperatorRecord): Partial<OperatorRecord> | undefined {
+  const news = Object.entries(record).filter(
+    ([key, part]) => !isDeepStrictEqual(part, before[key as keyof OperatorRecord]),
+  );
+  return news.length > 0 ? Object.fromEntries(news) : undefined;
+}
+
 /** This machine's copy of the operators' records, one for each person. Held in memory and written through. */
 export class RecordStore {
   private readonly changes = new Subject<RecordChange>();
@@ -54,7 +62,8 @@ export class RecordStore {
     readonly names = new Names(),
   ) {
     for (const row of database.all<{ record: string }>('SELECT record FROM operator_records')) {
-      const saved = recordSchema.parse(JSON.parse(row.record));
+      // It was checked before it was saved, and may be from before some of the lists existed.
+      const saved: OperatorRecord = { ...NOTHING, ...JSON.parse(row.record) };
       const operator = names.spell(saved.operator);
       const { record, rowIds = [] } = this.people.get(operator) ?? {};
       this.people.set(operator, {
@@ -94,12 +103,12 @@ export class RecordStore {
   }
 
   /** Merges in what this machine has found for itself. */
-  add(operator: string, found: Partial<OperatorRecord>): void {
+  add(operator: string, found: Partial<Omit<OperatorRecord, 'operator' | 'erasedAtMs'>>): void {
     const record = this.of(operator);
-    const addition = { ...NOTHING, ...found, operator, erasedAtMs: record.erasedAtMs };
+    const blank = { ...NOTHING, operator, erasedAtMs: record.erasedAtMs };
     // Merging first brings a long list within the schema's limits, and spares the checks where nothing is new.
-    const merged = mergeRecords(record, addition);
-    if (!isDeepStrictEqual(merged, record)) this.merge(merged);
+    const news = newsIn(mergeRecords(record, { ...blank, ...found }), record);
+    if (news) this.merge({ ...blank, ...news });
   }
 
   /** Duty up to this time has been erased or is past its retention, so that it would not be taken. */
@@ -132,12 +141,9 @@ export class RecordStore {
   private replace(record: OperatorRecord): void {
     const { operator } = record;
     const { record: before, rowIds } = this.savedFor(operator);
-    const wanted = withoutWithdrawnVoice(this.unexpired(record));
-    const news = Object.entries(wanted).filter(
-      ([key, value]) => !isDeepStrictEqual(value, before[key as keyof OperatorRecord]),
-    );
-    if (news.length === 0) return;
-    const after: OperatorRecord = { ...before, ...Object.fromEntries(news) };
+    const news = newsIn(withoutWithdrawnVoice(this.unexpired(record)), before);
+    if (!news) return;
+    const after = { ...before, ...news };
 
     const isEmpty = isDeepStrictEqual(after, emptyRecord(operator));
     // An alias keeps the person's choices, so that taking it out of the config undoes no withdrawal.

@@ -6,7 +6,7 @@ import { marbles } from '../../support/marbles.js';
 const tick = (seconds: number, changes = {}) => ({
   kind: 'tick',
   timeMs: seconds * 1000,
-  basis: { plan: ['roster'], attendance: 'op-17', faults: '', ...changes },
+  basis: { plan: ['roster'], console: ['op-17'], ...changes },
 });
 /** A digit is a tick at that second. */
 const CUES = {
@@ -17,8 +17,8 @@ const CUES = {
   n: { kind: 'command', reply: { accepted: false } },
   T: tick(20),
   P: tick(3, { plan: ['new roster'] }),
-  A: tick(3, { attendance: 'op-18' }),
-  F: tick(3, { faults: 'feed' }),
+  A: tick(3, { console: ['op-18'] }),
+  F: tick(3, { console: ['op-17', 'feed'] }),
 };
 const SECONDS = { ...Array.from({ length: 10 }, (_, second) => second), T: 20 };
 
