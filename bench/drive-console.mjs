@@ -1,7 +1,7 @@
 // An agent's first console, through its real pipeline, fed by hand with ticks and with speech that is already measured.
 import { NEVER, of, Subject } from 'rxjs';
-import { buildParts } from '../dist/agent.js';
 import { createLogger } from '../dist/log.js';
+import { buildParts } from '../dist/site/parts.js';
 import { gatherRows } from '../dist/store/records/gather-rows.js';
 import { consolePipeline } from '../dist/streams/pipeline.js';
 

@@ -6,10 +6,10 @@ import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { buildParts } from '../dist/agent.js';
 import { loadConfig } from '../dist/config/load-config.js';
 import { createLogger } from '../dist/log.js';
 import { keepHouse } from '../dist/site/housekeeping.js';
+import { buildParts } from '../dist/site/parts.js';
 import { Database } from '../dist/store/database.js';
 import { gatherRows } from '../dist/store/records/gather-rows.js';
 import { freePort } from '../testkit/free-port.mjs';

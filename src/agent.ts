@@ -9,7 +9,6 @@ import type { Logger } from './log.js';
 import type { AlarmEvent } from './messages/alarm.js';
 import type { CommandDelivery } from './messages/command.js';
 import type { ConsoleMessage, DeliveryCounts } from './messages/console.js';
-import { FaultList } from './messages/faults.js';
 import { consoleTopic, type Publication } from './messages/topics.js';
 import type { Names } from './models/names.js';
 import { MS_PER_SECOND } from './models/time.js';
@@ -20,24 +19,16 @@ import { RecordSync } from './mqtt/record-sync.js';
 import { siteConsoles } from './mqtt/site-consoles.js';
 import { waitFor } from './mqtt/wait-for.js';
 import { type Notifying, startNotifying } from './notify/start-notifying.js';
-import { AlarmBook } from './site/alarms/alarm-book.js';
-import { CheckInPlaces } from './site/alarms/check-in-places.js';
-import { ConsoleAlarms } from './site/alarms/console-alarms.js';
-import { CommandGate } from './site/commands/command-gate.js';
-import { ConsoleState } from './site/console/console-state.js';
-import type { DutyParts } from './site/duty/duty-parts.js';
-import { Plan } from './site/duty/plan.js';
 import { obeyInMemory } from './site/housekeeping.js';
-import { readNamedModels } from './site/learning/model-file.js';
 import type { RetrainingParts } from './site/learning/retraining.js';
-import { SiteLearning } from './site/learning/site-learning.js';
-import { People } from './site/people/people.js';
+import { buildParts, type SharedParts } from './site/parts.js';
 import { Answerer } from './site/queries/answerer.js';
+import type { Tick } from './site/tick.js';
 import type { Database } from './store/database.js';
 import { startDataCare } from './store/records/data-care.js';
-import { openStores, type Stores } from './store/stores.js';
 import { keepDutyShared } from './streams/keep-duty-shared.js';
-import { type ConsoleInputs, consolePipeline, type Desk } from './streams/pipeline.js';
+import { startHousekeeping } from './streams/keep-house.js';
+import { type ConsoleInputs, consolePipeline } from './streams/pipeline.js';
 import { recordsProblem } from './streams/records-problem.js';
 import { WAITING, waitingPipeline } from './streams/waiting-pipeline.js';
 import type { WebOptions } from './web/server.js';
@@ -68,60 +59,6 @@ export interface Addresses {
 export interface Connected extends Addresses {
   /** True until the operators' records have been read, or no broker can be reached. */
   readonly isAwaitingRecords: () => boolean;
-}
-
-/** What an agent's consoles share. */
-export interface SharedParts {
-  readonly stores: Stores;
-  readonly duty: DutyParts;
-  readonly faults: FaultList;
-  readonly learning: SiteLearning;
-  readonly people: People;
-  readonly alarms: AlarmBook;
-  desk(console: ConsoleSettings): Desk;
-}
-
-export interface Foundations {
-  readonly config: Config;
-  readonly database: Database;
-  /** From `gatherRows`, which must have filed the stored rows under them. */
-  readonly names: Names;
-  /** Names the encoder. */
-  readonly graphId: string;
-  readonly log: Logger;
-  /** Queues an alarm event for delivery, inside the transaction that saves it. */
-  readonly keepAlarm?: (event: AlarmEvent) => void;
-}
-
-/** Builds the parts and gives each its slice. Nothing is started or written. */
-export function buildParts({ config, database, names, graphId, log, keepAlarm = () => {} }: Foundations): SharedParts {
-  const stores = openStores(database, graphId, config, names);
-  const { actions, blocks, levels, listening, models, presence, records, rosters, signIns, sleeps, upsets, voices } =
-    stores;
-  const faults = new FaultList(log);
-  const plan = new Plan({ config, rosters, sleeps, records, voices, entries: stores.entries, faults, log });
-  const duty = { config, plan, presence, signIns, records };
-  const learning = new SiteLearning({
-    config,
-    blocks,
-    models,
-    isErased: (operator) => records.of(operator).erasedAtMs !== null,
-    namedByConsole: readNamedModels(config, graphId, faults),
-  });
-  const people = new People({ ...duty, levels, voices, blocks, learning });
-  const consoles = config.consoles.map(({ id }) => id);
-  const alarms = new AlarmBook({ database, actions, settings: config.alarms, consoles, keep: keepAlarm });
-  const places = new CheckInPlaces(duty);
-  const desk = (settings: ConsoleSettings): Desk => {
-    const state = new ConsoleState(settings, { ...duty, upsets, voices, listening, people, faults, database, log });
-    return {
-      state,
-      alarms: new ConsoleAlarms(state, { config, plan, alarms, people, places }),
-      gate: new CommandGate({ ...stores, ...duty, console: settings.id, staffing: state.staffing, alarms, log }),
-      speechExpiresMs: config.voice.speechExpiresAfter,
-    };
-  };
-  return { stores, duty, faults, learning, people, alarms, desk };
 }
 
 /** What a live run, a demo and a replay share. Constructing it starts nothing. */
@@ -233,6 +170,14 @@ export class Agent {
     const notifying = startNotifying({ ...duty, database, faults, log }, { open, messages$, nowMs$ });
     this.services.push(notifying);
     return notifying;
+  }
+
+  /** It is no part of `connect`, so a replay or a demo forgets nothing. */
+  keepHouse(wallClock$: Observable<Tick>, earliestMs: () => number): void {
+    const { database, log } = this;
+    const { duty, stores, people, faults } = this.parts;
+    const parts = { ...duty, entries: stores.entries, database, people, faults, log };
+    this.services.push(startHousekeeping(parts, wallClock$, earliestMs));
   }
 
   watch(console: ConsoleSettings, inputs: ConsoleInputs): void {

@@ -4,9 +4,7 @@ import type { EmbedderStatus } from '../inference/embedder.js';
 import type { CommandDelivery } from '../messages/command.js';
 import type { ConsoleMessage, DeliveryCounts } from '../messages/console.js';
 import type { SpeechEvent } from '../models/voice/window.js';
-import type { ConsoleAlarms } from '../site/alarms/console-alarms.js';
-import type { CommandGate } from '../site/commands/command-gate.js';
-import type { ConsoleState } from '../site/console/console-state.js';
+import type { Desk } from '../site/parts.js';
 import type { Tick } from '../site/tick.js';
 import { countHeartbeats, raiseAlarms, remember, whoIsOnDuty } from './operators/assess.js';
 import { cadence } from './operators/cadence.js';
@@ -34,13 +32,6 @@ import { smooth } from './operators/smooth.js';
 export interface ConsoleInputs {
   readonly audio$: Observable<AudioEvent>;
   readonly ticks$: Observable<Tick>;
-}
-
-export interface Desk {
-  readonly state: ConsoleState;
-  readonly alarms: ConsoleAlarms;
-  readonly gate: CommandGate;
-  readonly speechExpiresMs: number;
 }
 
 /** What a console takes from the rest of the agent. */

@@ -1,9 +1,9 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { buildParts } from '../../src/agent.js';
 import { simulatePastWeek } from '../../src/cli/demo/past-week.js';
 import { roomConfig, START_MS } from '../../src/cli/demo/room.js';
 import { siteHistory } from '../../src/reports/history/site-history.js';
 import { sharesOf, totalOf } from '../../src/reports/history/totals.js';
+import { buildParts } from '../../src/site/parts.js';
 import { Answerer } from '../../src/site/queries/answerer.js';
 import { Database } from '../../src/store/database.js';
 import { gatherRows } from '../../src/store/records/gather-rows.js';

@@ -1,5 +1,5 @@
 import { NEVER, Subject } from 'rxjs';
-import { NOTHING_TO_DELIVER, type SharedParts } from '../../agent.js';
+import { NOTHING_TO_DELIVER } from '../../agent.js';
 import type { Config } from '../../config/schema.js';
 import { formatUtc, parseTimeMs } from '../../files/time-text.js';
 import { fuse } from '../../models/fusion.js';
@@ -8,6 +8,7 @@ import { scheduleReasons } from '../../models/reasons.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
 import { contains, MS_PER_MINUTE } from '../../models/time.js';
 import { PersonSchedule } from '../../site/duty/person-schedule.js';
+import type { SharedParts } from '../../site/parts.js';
 import type { Tick } from '../../site/tick.js';
 import { History } from '../../store/history.js';
 import { consolePipeline } from '../../streams/pipeline.js';

@@ -21,7 +21,7 @@ import { respellLog, respellRoster } from '../../roster/respell.js';
 import type { Roster } from '../../roster/roster.js';
 import { someIds, unknownIdsProblem } from '../../roster/unknown-ids.js';
 import { withChanges, withDeviations } from '../../site/duty/changed-roster.js';
-import { HISTORY_MS } from '../../site/duty/plan.js';
+import { HISTORY_MS } from '../../site/duty/roster-history.js';
 import type { PlanningOptions } from './options.js';
 import { warn } from './output.js';
 import type { Recorded } from './read-recorded.js';

@@ -5,7 +5,7 @@ import { printable } from '../../files/text.js';
 import { isSamePerson } from '../../models/names.js';
 import { incidentPage, incidentPeriod, timelinePeriod } from '../../reports/history/incident-page.js';
 import { whyIncomplete } from '../../reports/history/notes.js';
-import { HISTORY_MS } from '../../site/duty/plan.js';
+import { HISTORY_MS } from '../../site/duty/roster-history.js';
 import { warn } from '../planning/output.js';
 import { gather } from './gather.js';
 import { deliver, formatFor, type Options, refuseIfUnheard, timeOf } from './output.js';

@@ -1,13 +1,10 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { map } from 'rxjs';
 import { Agent } from '../../agent.js';
 import type { Config } from '../../config/schema.js';
 import type { Logger } from '../../log.js';
 import type { ConsoleMessage } from '../../messages/console.js';
-import { type Interval, MS_PER_MINUTE } from '../../models/time.js';
-import { ClockGuard } from '../../site/clock-guard.js';
-import { keepHouse } from '../../site/housekeeping.js';
+import type { Interval } from '../../models/time.js';
 import { startRetraining } from '../../site/learning/retraining.js';
 import { Database } from '../../store/database.js';
 import { gatherRows } from '../../store/records/gather-rows.js';
@@ -15,10 +12,8 @@ import { wallClock } from '../../streams/clocks.js';
 import { fingerprint } from '../../streams/file-changes.js';
 import { keepPlanFresh } from '../../streams/keep-plan-fresh.js';
 import { liveInputs, recordingStartMs } from '../../streams/live-inputs.js';
-import { periodOf, whenChanged } from '../../streams/operators/cadence.js';
 import { inSlices } from '../../streams/operators/in-slices.js';
-
-const IDLE_AFTER_MS = 15 * MS_PER_MINUTE;
+import { keepHeapSmall } from './small-heap.js';
 
 /** The service: live audio in and MQTT out, until `signal` aborts. */
 export async function serve(
@@ -29,15 +24,7 @@ export async function serve(
   /** Left open, for a caller that reloads. */
   borrowed?: Database,
 ): Promise<void> {
-  // Keeps V8's young heap at 2 MB. It would grow to 32 MB or more, for no gain in speed.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  // V8 would let garbage reach four times what is live before it collects. Audio makes garbage so fast that the
-  // tighter limit would cost a third of a core at 300 channels.
-  setFlagsFromString(`--heap-growing-percent=${config.consoles.some(({ audio }) => audio) ? 60 : 20}`);
-  // What a start keeps would teach V8 to put every later list of that kind straight into the old heap.
-  setFlagsFromString('--no-allocation-site-pretenuring');
-  // On two busy cores, the helper threads mostly wait for each other.
-  setFlagsFromString('--no-parallel-scavenge');
+  keepHeapSmall(config);
   const database = borrowed ?? Database.open(config.stateDir);
   const agent = new Agent(config, database, gatherRows(database, config), log);
   const { subscriptions } = agent;
@@ -58,22 +45,7 @@ export async function serve(
     agent.own(startRetraining(agent.retraining, now));
     void agent.startEncoder();
     const wallClock$ = wallClock();
-    const clockGuard = new ClockGuard(database, faults);
-    const house = { ...duty, entries: agent.parts.stores.entries, database };
-    let housework = Promise.resolve();
-    agent.own({ stop: () => housework });
-    subscriptions.add(
-      wallClock$.subscribe((tick) => {
-        const retentionMs = clockGuard.note(tick);
-        if (retentionMs === undefined) return;
-        housework = housework.then(() => keepHouse(house, Math.min(retentionMs, span().startMs), log, signal));
-      }),
-    );
-    subscriptions.add(
-      wallClock$
-        .pipe(whenChanged(({ timeMs }) => [periodOf(timeMs, IDLE_AFTER_MS)]))
-        .subscribe(() => agent.parts.people.dropIdlePredictions()),
-    );
+    agent.keepHouse(wallClock$, () => span().startMs);
     agent.startNotifying(wallClock$.pipe(map(now)));
     const context = { config, database, wallClock$: wallClock$.pipe(inSlices()), settled: () => agent.settled() };
     for (const console of config.consoles) agent.watch(console, liveInputs(console, context));

@@ -14,6 +14,7 @@ import type { Database } from '../../store/database.js';
 import type { Stores } from '../../store/stores.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
+import { checkRosterEnd } from '../duty/roster-faults.js';
 import { filedElsewhere, rosterDoubt } from '../duty/site-roster.js';
 import { Staffing, WRONG_PERSON } from '../duty/staffing.js';
 import type { People } from '../people/people.js';
@@ -82,8 +83,8 @@ export class ConsoleState {
       'no-speech',
       this.speechWatch.fault(() => this.hearing.wantsSpeechAt(timeMs)),
     );
-    const { faults, plan, config, database } = this.parts;
-    if (config.consoles[0]?.id === this.settings.id) plan.checkEnding(timeMs);
+    const { faults, config, database } = this.parts;
+    if (config.consoles[0]?.id === this.settings.id) checkRosterEnd(this.parts, timeMs);
     if (clockUnset !== undefined)
       faults.set(
         'clock',

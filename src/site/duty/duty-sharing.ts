@@ -6,7 +6,7 @@ import type { Shift } from '../../roster/roster.js';
 import type { DutyParts } from './duty-parts.js';
 import { DUTIES_AHEAD_MS } from './person-schedule.js';
 import { hasConsole, type PlacementParts, placeOf, shiftsDueAt } from './placement.js';
-import { HISTORY_MS } from './plan.js';
+import { HISTORY_MS } from './roster-history.js';
 import { shareListing } from './shared-listing.js';
 import { finishedSignIns } from './sign-ins.js';
 import { filedElsewhere, isCovered, isOwnRoster, isSamePlace, shiftsIn, shiftsOf } from './site-roster.js';

@@ -15,7 +15,7 @@ import {
 import { zoneChangesOf } from '../../roster/planning/person.js';
 import type { Shift } from '../../roster/roster.js';
 import type { DutyParts } from './duty-parts.js';
-import { HISTORY_MS } from './plan.js';
+import { HISTORY_MS } from './roster-history.js';
 import { signedInSpans } from './sign-ins.js';
 import { isCovered, shiftsOf } from './site-roster.js';
 

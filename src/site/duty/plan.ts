@@ -1,7 +1,6 @@
 import { operatorsIn } from '../../config/known-ids.js';
 import type { Config } from '../../config/schema.js';
 import { formatProblem, InputError, messageOf } from '../../errors.js';
-import { formatLocal } from '../../files/time-text.js';
 import type { Logger } from '../../log.js';
 import type { PersonEntry } from '../../messages/entries.js';
 import type { FaultList } from '../../messages/faults.js';
@@ -10,9 +9,7 @@ import type { Directory } from '../../models/directory.js';
 import { lastResult } from '../../models/last-result.js';
 import { lookAlikes } from '../../models/look-alikes.js';
 import { isSamePerson, type Speller, speller } from '../../models/names.js';
-import { RUN_IN_DAYS } from '../../models/schedule/predict.js';
 import { type Interval, MS_PER_DAY } from '../../models/time.js';
-import { joinAbsences } from '../../roster/absences.js';
 import { directoryOf } from '../../roster/directory-of.js';
 import { type HoursPolicy, loadHoursPolicy } from '../../roster/hours-rules/policy.js';
 import { readRoster } from '../../roster/read-roster.js';
@@ -24,15 +21,10 @@ import type { SleepLog } from '../../store/sleep-store.js';
 import type { Stores } from '../../store/stores.js';
 import { ChangedRoster, withDeviations } from './changed-roster.js';
 import { checkIds, type IdCheck } from './id-check.js';
+import { extended, looksCutShort, widen, withHistory } from './roster-history.js';
 
-/** Long enough for the models' run-in, for hours rules that average over four months, and for six months of logs. */
-export const HISTORY_MS = Math.max(RUN_IN_DAYS, 190) * MS_PER_DAY;
-const LOOK_AHEAD_MS = 35 * MS_PER_DAY;
 /** Enough to see what one more shift does to the shifts and the limits that follow it. */
 const ROOM_AFTER_MS = 21 * MS_PER_DAY;
-const WARN_BEFORE_END_MS = 3 * MS_PER_DAY;
-/** Monthly rosters may leave a day with nobody listed between them. */
-const LONGEST_JOIN_MS = MS_PER_DAY;
 
 export interface PlanParts extends Pick<Stores, 'rosters' | 'sleeps' | 'records' | 'voices' | 'entries'> {
   readonly config: Config;
@@ -114,7 +106,7 @@ export class Plan {
     await this.readHoursRules();
   }
 
-  /** A file cut at the end of a row still parses, so one that has only lost many shifts needs `acceptShrunk`. */
+  /** A file that has only lost many shifts needs `acceptShrunk`. */
   async reloadRoster(span: Interval, { acceptShrunk }: { acceptShrunk: boolean }): Promise<void> {
     await this.keepingLastGood('roster', async () => {
       const roster = await this.readRoster(span);
@@ -182,22 +174,12 @@ export class Plan {
     this.ids = this.lastCheck([this.filed, this.sleepLog, JSON.stringify([current, accounts, shared, stored])], () => {
       const met = {
         current,
-        rostered: [...this.rosteredIds(), ...shared],
+        rostered: [...this.filed.ids(), ...shared],
         sleepLog: [...this.sleepLog.keys()],
       };
       return checkIds({ ...met, accounts, stored }, records.names);
     });
     faults.set('operator-ids', this.ids.problem);
-  }
-
-  /** Raises a fault when the roster is about to run out at `nowMs`, or has. */
-  checkEnding(nowMs: number): void {
-    const { faults, config } = this.parts;
-    const endMs = this.filed.roster?.coverage.endMs ?? Infinity;
-    const warning = (verb: string): string =>
-      `The roster ${verb} out at ${formatLocal(endMs, config.site.timezone)}. Extend it: estimates after that are uncertain.`;
-    faults.set('roster-ending', nowMs < endMs && endMs - nowMs <= WARN_BEFORE_END_MS ? warning('runs') : undefined);
-    faults.set('roster-expired', nowMs >= endMs ? warning('ran') : undefined);
   }
 
   knownIds(): string[] {
@@ -218,17 +200,12 @@ export class Plan {
   };
 
   private entriesInForce(): PersonEntry[] {
-    const spell = speller([...operatorsIn(this.parts.config), ...this.rosteredIds()]);
+    const spell = speller([...operatorsIn(this.parts.config), ...this.filed.ids()]);
     return this.parts.entries.inForce().map((entry) => ({ ...entry, operator: spell(entry.operator) }));
   }
 
   private withChanges(filed: RosterIndex, entries: readonly PersonEntry[]): ChangedRoster {
     return new ChangedRoster(filed, entries, this.parts.config.consoles);
-  }
-
-  /** Also of those who were only in earlier files. */
-  private rosteredIds(): string[] {
-    return this.filed.ids();
   }
 
   private async readHoursRules(): Promise<void> {
@@ -244,14 +221,14 @@ export class Plan {
     } = this.parts;
     const read =
       config.roster && (await readRoster(config.roster, { timezone: config.site.timezone, span: widen(span), names }));
-    return read && respellRoster(read, config, this.rosteredIds());
+    return read && respellRoster(read, config, this.filed.ids());
   }
 
   private async readSleepLog(): Promise<void> {
     const { config, records } = this.parts;
     if (!config.sleepLog) return;
     const read = await readSleepLog(config.sleepLog, { timezone: config.site.timezone, names: records.names });
-    this.sleepLog = respellLog(read, [...this.knownIds(), ...this.rosteredIds()]);
+    this.sleepLog = respellLog(read, [...this.knownIds(), ...this.filed.ids()]);
     this.parts.sleeps.save(this.sleepLog);
   }
 
@@ -277,58 +254,4 @@ export class Plan {
     }
     this.checkIds();
   }
-}
-
-const widen = ({ startMs, endMs }: Interval): Interval => ({
-  startMs: startMs - HISTORY_MS,
-  endMs: endMs + LOOK_AHEAD_MS,
-});
-
-/** Next month's file does not undo last month's shifts, so those before its first day are carried over. */
-function withHistory(read: Roster, filed: RosterIndex, span: Interval): Roster {
-  const earlier = filed.roster;
-  // A clock far past the roster's end may be wrong, and shifts from earlier files cannot be read again.
-  const kept = widen({ ...span, startMs: Math.min(span.startMs, read.coverage.endMs) });
-  const firstDayMs = read.coverage.startMs;
-  const carried = earlier?.shifts.filter(({ startMs }) => startMs < firstDayMs) ?? [];
-  const joins = earlier !== undefined && earlier.coverage.endMs + LONGEST_JOIN_MS >= firstDayMs;
-  const stillToWork = carried.filter(({ endMs }) => endMs > span.startMs).map(({ operator }) => operator);
-  // With nothing earlier to go by, everyone starts together and the roster's own start is the doubt.
-  const established = new Set(filed.ids().filter((id) => !earlier?.newcomers?.includes(id)));
-  const operators = [...new Set([...read.operators, ...stillToWork])];
-  // Reports on earlier months still name those who are no longer listed.
-  const worked = new Set(carried.filter(({ endMs }) => endMs > kept.startMs).map(({ operator }) => operator));
-  const departed = earlier?.people?.filter(({ id }) => worked.has(id) && !read.operators.includes(id)) ?? [];
-  return {
-    ...read,
-    newcomers: joins ? operators.filter((id) => !established.has(id)) : read.newcomers,
-    shifts: [...carried, ...read.shifts].filter(({ endMs }) => endMs > kept.startMs),
-    operators,
-    people: [...(read.people ?? []), ...departed],
-    coverage: {
-      startMs: joins ? Math.min(firstDayMs, earlier.coverage.startMs) : firstDayMs,
-      endMs: read.coverage.endMs === Infinity ? kept.endMs : read.coverage.endMs,
-    },
-  };
-}
-
-/** `roster` as far as it goes, and then `later`. */
-function extended(roster: Roster, later: Roster, endMs: number): Roster {
-  const joined = <Span extends Interval>(first: readonly Span[] = [], second: readonly Span[] = []): Span[] => [
-    ...first.filter(({ startMs }) => startMs < roster.coverage.endMs),
-    ...second.filter(({ startMs }) => startMs >= roster.coverage.endMs),
-  ];
-  return {
-    ...roster,
-    shifts: joined(roster.shifts, later.shifts),
-    openShifts: joined(roster.openShifts, later.openShifts),
-    absences: joinAbsences([...(roster.absences ?? []), ...(later.absences ?? [])]),
-    coverage: { ...roster.coverage, endMs },
-  };
-}
-
-function looksCutShort(read: Roster, earlier: Roster | undefined): boolean {
-  const key = ({ operator, startMs, endMs }: Roster['shifts'][number]): string => `${startMs} ${endMs} ${operator}`;
-  const before = new Set(earlier?.shifts.filter(({ startMs }) => startMs >= read.coverage.startMs).map(key));
-  return read.shifts.length < 0.75 * before.size && read.shifts.every((shift) => before.has(key(shift)));
 }

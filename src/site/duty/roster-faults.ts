@@ -6,9 +6,21 @@ import type { Shift } from '../../roster/roster.js';
 import { placeOf } from './placement.js';
 import { isSamePlace, otherRosters, type RosterParts, shiftsIn } from './site-roster.js';
 
-/** Time enough to mend a roster, and the same as for one that is running out. */
+/** Time enough to mend a roster. */
 const WARN_AHEAD_MS = 3 * MS_PER_DAY;
 const MOST_NAMED = 5;
+
+/** Raises a fault when the roster is about to run out at `nowMs`, or has. */
+export function checkRosterEnd(
+  { config, plan, faults }: RosterParts & { readonly faults: FaultList },
+  nowMs: number,
+): void {
+  const endMs = plan.filed.roster?.coverage.endMs ?? Infinity;
+  const warning = (verb: string): string =>
+    `The roster ${verb} out at ${formatLocal(endMs, config.site.timezone)}. Extend it: estimates after that are uncertain.`;
+  faults.set('roster-ending', nowMs < endMs && endMs - nowMs <= WARN_AHEAD_MS ? warning('runs') : undefined);
+  faults.set('roster-expired', nowMs >= endMs ? warning('ran') : undefined);
+}
 
 /**
  * Holds this agent's roster against the rest of the site. `siteConsoles` are those of every agent, online or not, and

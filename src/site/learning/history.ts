@@ -16,7 +16,7 @@ import type { Stores } from '../../store/stores.js';
 import { consentsToVoice } from '../duty/consent.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 import { type Outlook, PersonSchedule } from '../duty/person-schedule.js';
-import { HISTORY_MS } from '../duty/plan.js';
+import { HISTORY_MS } from '../duty/roster-history.js';
 
 /** More than this say little that is new, and would let one keen person outweigh the rest. */
 const MOST_CHECK_INS_PER_SHIFT = 6;

@@ -19,7 +19,7 @@ import { episodesIn } from '../../store/alarm-log.js';
 import { History } from '../../store/history.js';
 import { buildForecast } from '../console/forecast.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
-import { HISTORY_MS } from '../duty/plan.js';
+import { HISTORY_MS } from '../duty/roster-history.js';
 import { shiftsOf } from '../duty/site-roster.js';
 import { learningHindrance } from '../learning/hindrance.js';
 import type { SiteLearning } from '../learning/site-learning.js';

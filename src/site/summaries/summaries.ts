@@ -12,7 +12,7 @@ import { History } from '../../store/history.js';
 import { SummaryStore } from '../../store/summary-store.js';
 import { peopleHere } from '../duty/duty-sharing.js';
 import { shiftsDueAt } from '../duty/placement.js';
-import { HISTORY_MS } from '../duty/plan.js';
+import { HISTORY_MS } from '../duty/roster-history.js';
 import { type SummaryParts, summariseDuty, withDeviations } from './summarise-duty.js';
 
 /** Until then a corrected roster or a late word from another agent changes a summary. It is within any `retention.duty`. */

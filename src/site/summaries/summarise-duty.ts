@@ -8,7 +8,7 @@ import type { Stores } from '../../store/stores.js';
 import type { DutyParts } from '../duty/duty-parts.js';
 import { observedDuty } from '../duty/person-schedule.js';
 import { consolesOf, hasConsole } from '../duty/placement.js';
-import { HISTORY_MS } from '../duty/plan.js';
+import { HISTORY_MS } from '../duty/roster-history.js';
 import { isCovered, shiftsOf } from '../duty/site-roster.js';
 import { plannedShifts, workedDuty } from './worked-duty.js';
 

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { buildParts } from '../../../src/agent.js';
 import { seedHistory } from '../../../src/cli/demo/seed-history.js';
 import { describeEncoder } from '../../../src/inference/describe.js';
 import { withErasure } from '../../../src/messages/record.js';
@@ -11,6 +10,7 @@ import { PersonSchedule } from '../../../src/site/duty/person-schedule.js';
 import { examplesOf, readHistory } from '../../../src/site/learning/history.js';
 import { MODEL_FORMAT, readModelFile } from '../../../src/site/learning/model-file.js';
 import { Retrainer, startRetraining } from '../../../src/site/learning/retraining.js';
+import { buildParts } from '../../../src/site/parts.js';
 import { midwatch } from '../../support/cli.js';
 import { at, firstNight, openSite } from '../../support/desk.js';
 import { scratchFolder } from '../../support/folders.js';

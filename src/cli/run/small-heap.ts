@@ -1,0 +1,15 @@
+import { setFlagsFromString } from 'node:v8';
+import type { Config } from '../../config/schema.js';
+
+/** V8's defaults spend memory to save time, which suits a short job and not a service on a small box. */
+export function keepHeapSmall(config: Config): void {
+  // Keeps V8's young heap at 2 MB. It would grow to 32 MB or more, for no gain in speed.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  // V8 would let garbage reach four times what is live before it collects. Audio makes garbage so fast that the
+  // tighter limit would cost a third of a core at 300 channels.
+  setFlagsFromString(`--heap-growing-percent=${config.consoles.some(({ audio }) => audio) ? 60 : 20}`);
+  // What a start keeps would teach V8 to put every later list of that kind straight into the old heap.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+  // On two busy cores, the helper threads mostly wait for each other.
+  setFlagsFromString('--no-parallel-scavenge');
+}
