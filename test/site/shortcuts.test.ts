@@ -1,8 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { nextHoursLimit } from '../../src/models/hours/check-hours.js';
-import { SCHEDULE_MODEL_NAMES } from '../../src/models/schedule/catalogue.js';
-import { predictSchedule } from '../../src/models/schedule/predict.js';
 import { loadHoursRules } from '../../src/roster/hours-rules/load-rules.js';
 import { PersonHours } from '../../src/site/people/person-hours.js';
 import { at, firstNight, openSite } from '../support/desk.js';
@@ -39,14 +37,6 @@ it.each(['us-pipeline', 'us-air-traffic'])(
     fc.assert(isSame, { seed: 1, numRuns: 25 });
   },
 );
-
-it.each(SCHEDULE_MODEL_NAMES)('gives the same KSS alone as with the rest, by %s', (model) => {
-  const nights = [70, 94, 118].map((hour) => ({ startMs: firstMs + hour * HOUR, endMs: firstMs + (hour + 9) * HOUR }));
-  const prediction = predictSchedule({ timezone, model, duties: nights, fromMs: firstMs, toMs: firstMs + 140 * HOUR });
-  const kssAt = prediction.kssAlone();
-  for (let timeMs = firstMs - 24 * HOUR; timeMs < firstMs + 140 * HOUR; timeMs += 7 * QUARTER)
-    expect(kssAt(timeMs)).toBe(prediction.at(timeMs).kss);
-});
 
 it("keeps a person's prediction while it is used, lets it go when it is not, and then gives the same figures", async () => {
   const { site } = await openSite({}, { 'roster.csv': firstNight() });

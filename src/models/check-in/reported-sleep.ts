@@ -17,6 +17,12 @@ export function sleepReports(checkIn: CheckIn, assumed: readonly Interval[]): Sl
   return [earlierSleeps ? wholeDay(sleepsOf(checkIn), timeMs) : lastSleepOnly(sleep, timeMs, assumed)];
 }
 
+export const joinReports = (reports: readonly SleepReport[]): SleepReport => ({
+  reportedSleep: reports.flatMap(({ reportedSleep = [] }) => reportedSleep),
+  extraSleep: reports.flatMap(({ extraSleep = [] }) => extraSleep),
+  awake: reports.flatMap(({ awake = [] }) => awake),
+});
+
 /** Nothing is left to assume in those 24 h, so nothing has to guess whether a sleep was a nap or the night's. */
 function wholeDay(sleeps: readonly Interval[], timeMs: number): SleepReport {
   const awake = [timeMs - MS_PER_DAY, ...sleeps.map(({ endMs }) => endMs)]

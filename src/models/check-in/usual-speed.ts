@@ -9,8 +9,9 @@ const LEAST_SPEED_SD = 0.15;
 /** The response speeds of one person's latest tests on one device. */
 export const speedsOn = (device: string, checkIns: readonly CheckIn[]): number[] =>
   checkIns
-    .flatMap(({ reaction }) => (reaction?.device === device ? reaction.meanSpeed : []))
-    .slice(-MOST_EARLIER_TESTS);
+    .filter(({ reaction }) => reaction?.device === device)
+    .slice(-MOST_EARLIER_TESTS)
+    .map(({ reaction }) => reaction!.meanSpeed);
 
 /** Null until there are enough tests. */
 export function usualSpeed(speeds: readonly number[]): { mean: number; sd: number } | null {

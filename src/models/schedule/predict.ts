@@ -28,8 +28,6 @@ export interface SchedulePrediction {
   at(timeMs: number): SchedulePoint;
   /** The same for long sweeps. Each figure is worked out when it is read, so the point cannot be copied or stored. */
   peek(timeMs: number): SchedulePoint;
-  /** Gives the `kss` of `at`. */
-  kssAlone(): (timeMs: number) => number;
 }
 
 function bodyClockFor({ timezone, zoneChanges = [] }: ScheduleRequest, span: Span, delayH: number): BodyClock {
@@ -109,6 +107,5 @@ export function predictSchedule(request: ScheduleRequest): SchedulePrediction {
     sleeps: sleepsIn(plan, request),
     at: (timeMs) => peek(timeMs).whole(),
     peek,
-    kssAlone: () => (timeMs) => peek(timeMs).kss,
   };
 }

@@ -1,5 +1,5 @@
 import { sleepProfileOf } from '../../config/operator-profile.js';
-import { LONGEST_AWAKE_DAYS, type SleepReport } from '../../models/check-in/reported-sleep.js';
+import { joinReports, LONGEST_AWAKE_DAYS, type SleepReport } from '../../models/check-in/reported-sleep.js';
 import { evidencedDuties, shiftStartMs, sinceEveningIfAtNight, stayingOn, workedDuties } from '../../models/duty.js';
 import { lastResult } from '../../models/last-result.js';
 import { predictSchedule, type SchedulePrediction } from '../../models/schedule/predict.js';
@@ -156,9 +156,7 @@ export class PersonSchedule {
       zoneChanges: zoneChangesOf(inputs.shifts, config.site.timezone),
       duties: inputs.duties,
       foreseenDuties: inputs.shifts,
-      reportedSleep: [...inputs.reportedSleep, ...reports.flatMap(({ reportedSleep = [] }) => reportedSleep)],
-      extraSleep: reports.flatMap(({ extraSleep = [] }) => extraSleep),
-      awake: reports.flatMap(({ awake = [] }) => awake),
+      ...joinReports([{ reportedSleep: inputs.reportedSleep }, ...reports]),
       profile: sleepProfileOf(config, this.operator),
       model: config.schedule.model,
       fromMs,

@@ -2,7 +2,12 @@ import { type CheckIn, MOST_CHECK_INS_A_DAY } from '../../models/check-in/check-
 import { type Concern, mistakeConcern, ratingConcerns, sleepConcerns } from '../../models/check-in/concerns.js';
 import { raisedState } from '../../models/check-in/raised-state.js';
 import { FITTED_CONSTANTS, withoutOffset } from '../../models/check-in/rating-filter.js';
-import { LONGEST_AWAKE_DAYS, type SleepReport, sleepReports } from '../../models/check-in/reported-sleep.js';
+import {
+  joinReports,
+  LONGEST_AWAKE_DAYS,
+  type SleepReport,
+  sleepReports,
+} from '../../models/check-in/reported-sleep.js';
 import { lastResult } from '../../models/last-result.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
 import { MS_PER_DAY, MS_PER_HOUR } from '../../models/time.js';
@@ -63,13 +68,13 @@ export class PersonCheckIns {
     const recent = all.slice(0, MOST_CHECK_INS_A_DAY);
     // The worst single report counts, and a rating is judged against the reports up to its own. So a later answer
     // changes nothing that an earlier one did, and short sleep is not counted twice.
-    const withReportedSleep = past.reports.length > 0 ? [predictWith(past.reports, fromMs).kssAlone()] : [];
+    const withReportedSleep = past.reports.length > 0 ? [predictWith(past.reports, fromMs)] : [];
     const scheduleKss = [...past.scheduleKss];
     const concerns = all.flatMap(ratingConcerns);
     for (const checkIn of recent) {
       if (checkIn.sleep) {
         const reported = predictWith([...past.reports, ...sleepReports(checkIn, worked.sleeps)], fromMs);
-        withReportedSleep.push(reported.kssAlone());
+        withReportedSleep.push(reported);
         concerns.push(...sleepConcerns(checkIn, { planned, reported, duties }));
       }
       scheduleKss.push(Math.max(worked.peek(checkIn.timeMs).kss, highestKss(withReportedSleep, checkIn.timeMs)));
@@ -88,10 +93,11 @@ function pastOf(checkIns: readonly CheckIn[], { predictWith }: Outlook): Past {
   const [first] = checkIns;
   if (!first) return { reports: [], scheduleKss: [] };
   const assumed = predictWith([], first.timeMs - LONGEST_AWAKE_MS);
-  const reports = checkIns.flatMap((checkIn) => sleepReports(checkIn, assumed.sleeps));
-  const both = [assumed.kssAlone(), predictWith(reports, first.timeMs).kssAlone()];
+  const each = checkIns.flatMap((checkIn) => sleepReports(checkIn, assumed.sleeps));
+  const reports = each.length > 0 ? [joinReports(each)] : [];
+  const both = [assumed, predictWith(reports, first.timeMs)];
   return { reports, scheduleKss: checkIns.map(({ timeMs }) => highestKss(both, timeMs)) };
 }
 
-const highestKss = (predictions: readonly ((timeMs: number) => number)[], timeMs: number): number =>
-  predictions.reduce((highest, kssAt) => Math.max(highest, kssAt(timeMs)), -Infinity);
+const highestKss = (predictions: readonly SchedulePrediction[], timeMs: number): number =>
+  predictions.reduce((highest, { peek }) => Math.max(highest, peek(timeMs).kss), -Infinity);
