@@ -8,7 +8,7 @@ import { type KeptMessage, Outbox } from '../store/outbox.js';
 import { OWN_USER, offerKey, ownKey } from './broker-key.js';
 import { type Brokers, embeddedBrokerAt, readBrokers } from './broker-link.js';
 import { CurrentValues, namesNobody } from './current-values.js';
-import { type EmbeddedBroker, startEmbeddedBroker } from './embedded-broker.js';
+import type { EmbeddedBroker } from './embedded-broker.js';
 import { JsonPublisher } from './json-publisher.js';
 import type { Publisher } from './publisher.js';
 import { EdgeNode } from './sparkplug/edge-node.js';
@@ -70,6 +70,7 @@ export class Delivery {
   static async open(options: DeliveryOptions): Promise<Delivery> {
     const { mqtt, embeddedBroker, stateDir } = options.config;
     if (mqtt) return new Delivery(options, await readBrokers(mqtt));
+    const { startEmbeddedBroker } = await import('./embedded-broker.js');
     const key = ownKey(stateDir);
     const { url, stop } = await startEmbeddedBroker(embeddedBroker.port, key);
     const withdrawKey = offerKey(url, key);

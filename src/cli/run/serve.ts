@@ -13,7 +13,7 @@ import { fingerprint } from '../../streams/file-changes.js';
 import { keepPlanFresh } from '../../streams/keep-plan-fresh.js';
 import { liveInputs, recordingStartMs } from '../../streams/live-inputs.js';
 import { inSlices } from '../../streams/operators/in-slices.js';
-import { keepHeapSmall } from './small-heap.js';
+import { hearsRoom, keepHeapSmall, letYoungHeapGrow } from './small-heap.js';
 
 /** The service: live audio in and MQTT out, until `signal` aborts. */
 export async function serve(
@@ -49,6 +49,7 @@ export async function serve(
     agent.startNotifying(wallClock$.pipe(map(now)));
     const context = { config, database, wallClock$: wallClock$.pipe(inSlices()), settled: () => agent.settled() };
     for (const console of config.consoles) agent.watch(console, liveInputs(console, context));
+    letYoungHeapGrow(hearsRoom(config));
     log.info({ consoles: config.consoles.length, url: brokerUrl }, 'Started');
     if (!signal.aborted) await once(signal, 'abort');
   } finally {

@@ -1,10 +1,18 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Config } from '../../config/schema.js';
 
+const ROOM_CONSOLES = 10;
+
+/** It starts at 2 MB and would reach 32 MB, which only a room's start and a room's audio repay in speed. */
+export const letYoungHeapGrow = (mayGrow: boolean): void =>
+  setFlagsFromString(`--semi-space-growth-factor=${mayGrow ? 2 : 1}`);
+
+export const hearsRoom = ({ consoles }: Config): boolean =>
+  consoles.filter(({ audio }) => audio).length >= ROOM_CONSOLES;
+
 /** V8's defaults spend memory to save time, which suits a short job and not a service on a small box. */
 export function keepHeapSmall(config: Config): void {
-  // Keeps V8's young heap at 2 MB. It would grow to 32 MB or more, for no gain in speed.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  letYoungHeapGrow(config.consoles.length >= ROOM_CONSOLES);
   // V8 would let garbage reach four times what is live before it collects. Audio makes garbage so fast that the
   // tighter limit would cost a third of a core at 300 channels.
   setFlagsFromString(`--heap-growing-percent=${config.consoles.some(({ audio }) => audio) ? 60 : 20}`);
