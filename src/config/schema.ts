@@ -24,7 +24,7 @@ import { webSchema } from './web-schema.js';
 const operatorId = z.string().trim().min(1).max(128);
 const kss = z.number().min(1).max(9);
 
-export const siteSchema = z
+const siteSchema = z
   .strictObject({
     id: topicId.describe('Names the site in every topic, such as plant.'),
     timezone: parsedText(parseTimezone).describe('The IANA time zone of the site, such as America/Chicago.'),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../errors.js';
 import { LONGEST_NAME } from '../models/directory.js';
 import { parseClockTime } from './tables/clock-text.js';
-import { dayOf, parseWrittenDate } from './tables/date-text.js';
+import { dayOf, dependsOnOrder, parseWrittenDate } from './tables/date-text.js';
 import { parseDurationMs } from './time-text.js';
 
 /** Text that `parse` turns into a value. Its InputError becomes the problem on that line. */
@@ -48,11 +48,11 @@ export const displayName = z
   .regex(/^\P{Cc}*$/u, 'must be one line of text.');
 
 /** Gives the wall time at which the date begins. */
-export const calendarDay = z.string().transform((text, context) => {
+export const calendarDay = parsedText((text) => {
   const date = parseWrittenDate(text.trim());
-  const dayMs = date?.rest === '' && date.readings.dmy === date.readings.mdy ? dayOf(date, 'dmy') : undefined;
-  if (dayMs === undefined) context.addIssue({ code: 'custom', message: 'is not a date. Write it like 2027-01-05.' });
-  return dayMs ?? z.NEVER;
+  const dayMs = date?.rest === '' && !dependsOnOrder(date) ? dayOf(date, 'dmy') : undefined;
+  if (dayMs === undefined) throw new InputError('is not a date. Write it like 2027-01-05.');
+  return dayMs;
 });
 
 export const port = z.int().min(1).max(65_535);

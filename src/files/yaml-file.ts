@@ -45,8 +45,10 @@ export class YamlFile {
 
   /** The file's value under `schema`, or everything that stands in its way. */
   validate<Schema extends z.ZodType>(schema: Schema): { value?: z.output<Schema>; problems: Problem[] } {
-    for (const issue of schema.safeParse(this.data()).error?.issues ?? []) this.readAsMeant(issue);
-    const { data, error } = schema.safeParse(this.data(), { reportInput: true });
+    const parse = (): z.ZodSafeParseResult<z.output<Schema>> => schema.safeParse(this.data(), { reportInput: true });
+    const asTyped = parse();
+    for (const issue of asTyped.error?.issues ?? []) this.readAsMeant(issue);
+    const { data, error } = asTyped.success ? asTyped : parse();
     const findings = error?.issues.flatMap((issue) => describeIssue(issue, schema)) ?? [];
     return { value: data, problems: listed(this.file, findings, (finding) => this.locate(finding)) };
   }

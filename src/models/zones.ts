@@ -41,6 +41,9 @@ class RuledZone extends Zone {
   }
 }
 
+/** Luxon has this one's names built in, and need not load Node's locales. */
+const LOCALE = 'en';
+
 const zones = new Map<string, RuledZone>();
 
 function zoneNamed(timezone: string): RuledZone {
@@ -52,14 +55,14 @@ export const zoneRules = (timezone: string): ZoneRules => zoneNamed(timezone).ru
 
 /** A moment on a zone's calendar. */
 export const zonedTime = (timeMs: number, timezone: string): DateTime =>
-  DateTime.fromMillis(timeMs, { zone: zoneNamed(timezone), locale: 'en-GB' });
+  DateTime.fromMillis(timeMs, { zone: zoneNamed(timezone), locale: LOCALE });
 
 /** An ISO 8601 time, at its own offset or else in `timezone`. The result may be invalid. */
 export const zonedIso = (iso: string, timezone: string): DateTime =>
   // Luxon would look up a name in brackets in Node's rules.
   iso.includes('[')
     ? DateTime.invalid('a zone in brackets')
-    : DateTime.fromISO(iso, { zone: zoneNamed(timezone), setZone: true, locale: 'en-GB' });
+    : DateTime.fromISO(iso, { zone: zoneNamed(timezone), setZone: true, locale: LOCALE });
 
 /** What people call a zone in winter and in summer, such as CST and CDT. Only these names come from Node, and no offset. */
 export const abbreviationsOf = (timeZone: string): string[] =>

@@ -29,6 +29,7 @@ type Column = keyof typeof ROSTER_TITLES;
 
 const ABSENCE_SHEET = /\b(time.?off|leave|absences?|vacations?|pto|sick(ness)?|urlaub)\b/i;
 const OPEN_SHEET = /^(open|unassigned|vacant)( shifts)?$/i;
+const NO_DATE = 'The row has no date. Write it like 2027-01-05.';
 const OPEN = 'OPEN';
 /** Unlike leave, these have no paid hours, so times beside them may be a call-in. */
 const REST_DAY = /^(off( duty| day)?|day off|rest( day)?)$/i;
@@ -214,7 +215,7 @@ class ShiftList {
   /** The row's times or, without any, its whole days. */
   #absentPeriod(row: Row, clock: ZoneClock): Interval {
     const [first, last] = [this.#times.written(row, 'start', 'date'), this.#times.written(row, 'end', 'endDate')];
-    if (first.dayMs === undefined) throw new InputError('The row has no date. Write it like 2027-01-05.');
+    if (first.dayMs === undefined) throw new InputError(NO_DATE);
     const isOneDay = (last.dayMs ?? first.dayMs) === first.dayMs && !isPartOfDay(first, last);
     if (!first.time || !last.time || isOneDay) return this.draft.wholeDays(first.dayMs, last.dayMs);
     return rowInterval(this.#times, row, clock, this.settings.nightsFiledUnder);
@@ -244,7 +245,7 @@ class ShiftList {
 
     const duties = codes.get(code);
     const firstMs = first.dayMs;
-    if (firstMs === undefined) throw new InputError('The row has no date. Write it like 2027-01-05.');
+    if (firstMs === undefined) throw new InputError(NO_DATE);
     const lastMs = last.dayMs ?? firstMs;
     if (lastMs < firstMs) throw new InputError('The last day is before the first. Correct the dates.');
     if (lastMs > firstMs && duties.some((hours) => lastMs !== firstMs + daysToEnd(hours) * MS_PER_DAY)) {

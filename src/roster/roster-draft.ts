@@ -7,8 +7,9 @@ import { counted } from '../files/text.js';
 import { firstDetails, type PersonDetails } from '../models/directory.js';
 import { byText, consoleKey, Names, PersonMap, type Speller, usualSpellings } from '../models/names.js';
 import { groupBy } from '../models/statistics.js';
-import { type Interval, MS_PER_DAY, MS_PER_HOUR, mergeIntervals } from '../models/time.js';
+import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../models/time.js';
 import { joinAbsences } from './absences.js';
+import { ListedDays } from './listed-days.js';
 import { doubtsAboutIds, isVacancy } from './operator-ids.js';
 import type { Absence, Roster, Shift } from './roster.js';
 
@@ -16,18 +17,6 @@ import type { Absence, Roster, Shift } from './roster.js';
 const MAX_SHIFT_HOURS = 28;
 const MAX_SHIFTS = 1_000_000;
 const LONGEST_LIKELY_LULL_DAYS = 21;
-const LONGEST_UNLISTED_DAYS = 7;
-
-/** The days that one sheet lists for one operator, as wall times. */
-interface ListedDays {
-  firstMs: number;
-  lastMs: number;
-}
-
-function widen(days: ListedDays, firstMs: number, lastMs: number): void {
-  days.firstMs = Math.min(days.firstMs, firstMs);
-  days.lastMs = Math.max(days.lastMs, lastMs);
-}
 
 /** By start, operator and end. Many start together, and it is quicker to sort those apart. */
 function inOrder(shifts: readonly Shift[]): Shift[] {
@@ -37,12 +26,6 @@ function inOrder(shifts: readonly Shift[]): Shift[] {
       sorted.push(shift);
   }
   return sorted;
-}
-
-/** What the file has said so far under one id. */
-interface Mentions {
-  readonly firstPlace: Place;
-  readonly sheets: Map<string | undefined, ListedDays>;
 }
 
 /** Collects what any kind of roster file says, and applies the checks that all kinds share. */
@@ -55,11 +38,7 @@ export class RosterDraft {
   readonly #places: Place[] = [];
   #placesByShift?: ReadonlyMap<Shift, Place | undefined>;
   readonly #absences: Absence[] = [];
-  readonly #listed = new Map<string, Mentions>();
-  /** Every run of days that is listed for anybody: its last day by its first. */
-  readonly #runs = new Map<number, number>();
-  /** From the first day to the last for which duty is planned, whatever leave is booked outside them. */
-  readonly #planned: ListedDays = { firstMs: Infinity, lastMs: -Infinity };
+  readonly #days: ListedDays;
   readonly #details = new PersonMap<PersonDetails>();
 
   constructor(
@@ -71,6 +50,7 @@ export class RosterDraft {
     this.problems = new ProblemList(file);
     this.warnings = new ProblemList(file);
     this.zones = new ZoneNames(timezone);
+    this.#days = new ListedDays(this.clock);
   }
 
   get clock(): ZoneClock {
@@ -95,18 +75,12 @@ export class RosterDraft {
   /** Records that the roster speaks for these days, on duty or off. `lastMs` may be Infinity. */
   listDays(place: Place, operator: string, firstMs: number, lastMs = firstMs): void {
     this.listDaysOff(place, operator, firstMs, lastMs);
-    widen(this.#planned, firstMs, lastMs);
+    this.#days.markPlanned(firstMs, lastMs);
   }
 
   /** Records one person's days off, which do not show that anyone else's are planned. */
-  listDaysOff(place: Place, written: string, firstMs: number, lastMs = firstMs): void {
-    const operator = this.names.spell(written);
-    const sheets = this.#listed.get(operator)?.sheets ?? new Map<string | undefined, ListedDays>();
-    if (sheets.size === 0) this.#listed.set(operator, { firstPlace: place, sheets });
-    const days = sheets.get(place.sheet);
-    if (days) widen(days, firstMs, lastMs);
-    else sheets.set(place.sheet, { firstMs, lastMs });
-    if (lastMs > (this.#runs.get(firstMs) ?? -Infinity)) this.#runs.set(firstMs, Math.max(firstMs, lastMs));
+  listDaysOff(place: Place, operator: string, firstMs: number, lastMs = firstMs): void {
+    this.#days.add(place, this.names.spell(operator), firstMs, lastMs);
   }
 
   /** The whole days from one wall time to another, both included. */
@@ -130,7 +104,7 @@ export class RosterDraft {
 
   /** Whether a sheet that has been read names this person. */
   lists(id: string): boolean {
-    return this.#listed.has(this.names.spell(id));
+    return this.#days.people.has(this.names.spell(id));
   }
 
   /** Throws an InputError if the shift cannot be meant. */
@@ -165,18 +139,18 @@ export class RosterDraft {
     this.#checkSheetsAgree();
     this.#checkIds();
     this.problems.throwIfAny();
-    if (this.#listed.size === 0)
+    if (this.#days.people.size === 0)
       this.refuse('The roster lists nobody. Add shifts, or save the file again if it was cut off.');
-    const spell = usualSpellings([...this.#shifts.map(({ operator }) => operator), ...this.#listed.keys()]);
-    const operators = [...new Set([...this.#listed.keys()].map(spell))].sort();
+    const spell = usualSpellings([...this.#shifts.map(({ operator }) => operator), ...this.#days.people.keys()]);
+    const operators = [...new Set([...this.#days.people.keys()].map(spell))].sort();
     const shifts = this.#distinctShifts(spell);
-    const coverage = this.#coverage(shifts);
-    const fromTheStart = new Set(this.#listedSoonAfter(coverage.startMs).map(spell));
+    const coverage = this.#days.coverage(shifts);
+    const fromTheStart = new Set(this.#days.peopleSoonAfter(coverage.startMs).map(spell));
     const newcomers = operators.filter((id) => !fromTheStart.has(id));
     const absences = joinAbsences(this.#absences.map((absence) => ({ ...absence, operator: spell(absence.operator) })));
     this.#warnOfDutyDuring(absences);
     const openShifts = this.#shifts
-      .filter(({ operator }) => !this.#listed.has(operator))
+      .filter(({ operator }) => !this.#days.people.has(operator))
       .map(({ startMs, endMs, console }) => ({ startMs, endMs, ...(console && { console }) }))
       .sort((a, b) => a.startMs - b.startMs);
     const people = operators.flatMap((id) => (this.#details.has(id) ? { id, ...this.#details.get(id) } : []));
@@ -196,55 +170,14 @@ export class RosterDraft {
     }
   }
 
-  /** A list names people only on the days that they work, and a pattern may open with a week off. */
-  #listedSoonAfter(startMs: number): string[] {
-    const lastDayMs = this.clock.wallOf(startMs) + LONGEST_UNLISTED_DAYS * MS_PER_DAY;
-    return [...this.#listed]
-      .filter(([, { sheets }]) => [...sheets.values()].some(({ firstMs }) => firstMs <= lastDayMs))
-      .map(([id]) => id);
-  }
-
-  /** Leave booked for July does not stretch a roster for January, or the months between would read as days off. */
-  #coverage(shifts: readonly Shift[]): Interval {
-    const runs = [...this.#runs].map(([startMs, lastMs]) => ({ startMs, endMs: lastMs + MS_PER_DAY }));
-    const stretches = mergeIntervals(runs, LONGEST_UNLISTED_DAYS * MS_PER_DAY);
-    const [firstWallMs = 0, lastWallMs = 0] = [shifts[0], shifts.at(-1)].map(
-      (shift) => shift && this.clock.wallOf(shift.startMs),
-    );
-    const worked = stretches.filter(
-      ({ startMs, endMs }) => endMs > firstWallMs && (startMs <= lastWallMs || endMs === Infinity),
-    );
-    const kept = worked.length > 0 ? worked : stretches;
-    const most = this.#daysListedForMost();
-    const startWallMs = Math.max(kept[0]?.startMs ?? 0, Math.min(this.#planned.firstMs, most.firstMs));
-    const endWallMs = Math.min(
-      kept.at(-1)?.endMs ?? Infinity,
-      Math.max(this.#planned.lastMs, most.lastMs) + MS_PER_DAY,
-    );
-    const lastDayEndMs = endWallMs === Infinity ? Infinity : this.clock.lenientMomentOf(endWallMs);
-    return {
-      startMs: this.clock.lenientMomentOf(startWallMs),
-      endMs: shifts.reduce((latest, { endMs }) => Math.max(latest, endMs), lastDayEndMs),
-    };
-  }
-
-  /** The first and last days that the lists of more than half of the people reach. */
-  #daysListedForMost(): ListedDays {
-    const people = [...this.#listed.values()].map(({ sheets }) => [...sheets.values()]);
-    const firsts = people.map((own) => Math.min(...own.map(({ firstMs }) => firstMs))).sort((a, b) => a - b);
-    const lasts = people.map((own) => Math.max(...own.map(({ lastMs }) => lastMs))).sort((a, b) => b - a);
-    const middle = Math.floor(people.length / 2);
-    return { firstMs: firsts[middle] ?? Infinity, lastMs: lasts[middle] ?? -Infinity };
-  }
-
   #checkIds(): void {
-    for (const [id, { firstPlace }] of this.#listed) {
+    for (const [id, { firstPlace }] of this.#days.people) {
       if (!isVacancy(id)) continue;
-      this.#listed.delete(id);
+      this.#days.people.delete(id);
       this.warnings.add(firstPlace, `${quoted(id)} is not a person, so these shifts count as open.`);
     }
-    for (const [id, doubt] of doubtsAboutIds([...this.#listed.keys()], this.names)) {
-      this.problems.add(this.#listed.get(id)?.firstPlace ?? {}, doubt);
+    for (const [id, doubt] of doubtsAboutIds([...this.#days.people.keys()], this.names)) {
+      this.problems.add(this.#days.people.get(id)?.firstPlace ?? {}, doubt);
     }
   }
 
@@ -254,7 +187,7 @@ export class RosterDraft {
       this.#shifts.map(({ console }) => console ?? ''),
       consoleKey,
     );
-    const staffed = this.#shifts.filter(({ operator }) => this.#listed.has(operator));
+    const staffed = this.#shifts.filter(({ operator }) => this.#days.people.has(operator));
     for (const shift of staffed) {
       shift.operator = spellOperator(shift.operator);
       if (shift.console) shift.console = spellConsole(shift.console);
@@ -291,7 +224,7 @@ export class RosterDraft {
   /** A sheet for each month may be joined; a draft and a final version of one month may not. */
   #checkSheetsAgree(): void {
     const shared = this.#shifts.filter(
-      ({ operator }) => (this.#listed.get(operator)?.sheets.size ?? 0) > 1 && !isVacancy(operator),
+      ({ operator }) => (this.#days.people.get(operator)?.sheets.size ?? 0) > 1 && !isVacancy(operator),
     );
     const keyOf = (shift: Shift, sheet = this.#placeOf(shift).sheet): string =>
       [sheet, shift.operator, shift.startMs, shift.endMs].join('\n');
@@ -299,12 +232,12 @@ export class RosterDraft {
     for (const shift of shared) {
       const startDayMs = wallDayOf(this.clock.wallOf(shift.startMs));
       const endDayMs = wallDayOf(this.clock.wallOf(shift.endMs - 1));
-      for (const [sheet, { firstMs, lastMs }] of this.#listed.get(shift.operator)?.sheets ?? []) {
+      for (const [sheet, { firstMs, lastMs }] of this.#days.people.get(shift.operator)?.sheets ?? []) {
         if (sheet === undefined || startDayMs < firstMs || endDayMs > lastMs || versions.has(keyOf(shift, sheet)))
           continue;
         this.problems.add(
           this.#placeOf(shift),
-          `The sheet ${quoted(sheet ?? '')} also lists ${quoted(shift.operator)} around ${formatDay(startDayMs)}, without this shift. Hide the sheet that does not apply, or set roster.sheet in the config.`,
+          `The sheet ${quoted(sheet)} also lists ${quoted(shift.operator)} around ${formatDay(startDayMs)}, without this shift. Hide the sheet that does not apply, or set roster.sheet in the config.`,
         );
         return;
       }

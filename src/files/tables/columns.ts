@@ -17,8 +17,8 @@ export const NAME_TITLES = titles('name, nom, nombre, naam');
 export const DATE_TITLES = titles(
   'date, start date, shift start date, shift date, work date, from date, date from, datum, fecha, start, from, day',
 );
-export const END_DATE_TITLES = titles('end date, shift end date, finish date, to date, date to, end, to');
-export const START_TITLES = titles(
+const END_DATE_TITLES = titles('end date, shift end date, finish date, to date, date to, end, to');
+const START_TITLES = titles(
   'start time, start, shift start, shift start time, start date time, starts, starts at, start at, scheduled start, ' +
     'begin, begins, begin time, from, time from, in, time in, clock in, sign on, on duty, beginn, von, début, inicio, ' +
     'actual start, actual start time',

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import { type DateOrder, dayOf, hasYear, parseWrittenDate, type WrittenDate } from './date-text.js';
+import { type DateOrder, dayOf, dependsOnOrder, hasYear, parseWrittenDate, type WrittenDate } from './date-text.js';
 import { quoted } from './problem-list.js';
 import { formatDay } from './zone-clock.js';
 
@@ -18,8 +18,6 @@ interface Orders {
 }
 
 const ANY_ORDER: Orders = { orders: ['ymd'], doubt: '' };
-
-const dependsOnOrder = ({ readings }: WrittenDate): boolean => readings.dmy !== readings.mdy;
 
 /** 27/01/05, 27/01/06, 27/01/07 would otherwise pass for one day in each of three years. */
 function mayLeadWithYear(examples: readonly Example[]): boolean {

@@ -34,7 +34,7 @@ function namesOf(field: 'month' | 'weekday', wallMs: readonly number[]): Map<str
   );
 }
 
-// Made on first use, as the languages take a short command a twentieth of its time.
+// Made on first use, as loading the languages slows a short command.
 let months: ReadonlyMap<string, number> | undefined;
 let weekdays: ReadonlyMap<string, number> | undefined;
 
@@ -94,11 +94,11 @@ export function parseWrittenDate(cell: string): WrittenDate | undefined {
     .replaceAll('\n', ' ')
     .replace(/^(\d+)\. (\d\d?)\. (?=\d)/, '$1.$2.');
   const [lead = '', word = ''] = /^(\p{L}+)\.?,? ?/u.exec(lower) ?? [];
-  const weekday = monthNamed(word) === undefined ? weekdayNamed(word) : undefined;
+  const weekday = word && monthNamed(word) === undefined ? weekdayNamed(word) : undefined;
   const text = weekday === undefined ? lower : lower.slice(lead.length);
   const written = (match: RegExpExecArray, readings: WrittenDate['readings']): WrittenDate => {
     const rest = text.slice(match[0].length).replace(/^(t(?=\d)|_|,? (at )?)/, '');
-    const trailingWeekday = weekdayNamed(rest.replace(/[()]/g, ''));
+    const trailingWeekday = /^[()]*\p{L}/u.test(rest) ? weekdayNamed(rest.replace(/[()]/g, '')) : undefined;
     return { weekday: weekday ?? trailingWeekday, readings, rest: trailingWeekday === undefined ? rest : '' };
   };
   const numeric = NUMERIC_FORM.exec(text);
@@ -115,6 +115,8 @@ export function parseWrittenDate(cell: string): WrittenDate | undefined {
   }
   return undefined;
 }
+
+export const dependsOnOrder = ({ readings }: WrittenDate): boolean => readings.dmy !== readings.mdy;
 
 export const hasYear = (date: WrittenDate | undefined): date is WrittenDate => date?.readings.dmy?.year !== undefined;
 

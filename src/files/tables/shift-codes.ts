@@ -59,7 +59,7 @@ export function parseDuties(text: string): Duties | undefined {
   return parts.length < 5 && parts.every((hours) => hours !== undefined) ? parts : undefined;
 }
 
-export const dutiesSchema = z
+const dutiesSchema = z
   .string()
   .refine((text) => parseDuties(text.trim()) !== undefined, 'must be hours such as 06:00-18:00, off, leave or sick.');
 

@@ -1,5 +1,6 @@
 import ICAL from 'ical.js';
 import { InputError, messageOf } from '../../errors.js';
+import { counted } from '../../files/text.js';
 import { MS_PER_SECOND } from '../../models/time.js';
 import { floatingTime } from './event-times.js';
 
@@ -42,7 +43,7 @@ export class Recurrences {
       throw new InputError(`${part} is not supported in this RRULE. Name the days with BYDAY alone, or with RDATE.`);
     if (Number(count) > MAX_COUNT) {
       throw new InputError(
-        `COUNT is over the limit of ${MAX_COUNT.toLocaleString('en')} repeats. Leave it out for a series without end.`,
+        `COUNT is over the limit of ${counted(MAX_COUNT, 'repeat')}. Leave it out for a series without end.`,
       );
     }
     // The library crosses an interval one day at a time.
@@ -51,9 +52,7 @@ export class Recurrences {
     const step = (time: ICAL.Time): void => {
       if (time.toUnixTime() * MS_PER_SECOND > lastWallMs) throw new PastTheEnd();
       if (++this.#steps > MAX_STEPS) {
-        this.refuse(
-          `The recurrences are over the limit of ${MAX_STEPS.toLocaleString('en')} repeats. Export a shorter period.`,
-        );
+        this.refuse(`The recurrences are over the limit of ${counted(MAX_STEPS, 'repeat')}. Export a shorter period.`);
       }
     };
     // The library looks for ever for a day that never comes, such as 30 February. It calls this for each day it tries.

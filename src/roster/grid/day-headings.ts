@@ -11,7 +11,7 @@ import {
   weekdayNamed,
 } from '../../files/tables/date-text.js';
 import type { Row } from '../../files/tables/sheet.js';
-import { formatWall } from '../../files/tables/zone-clock.js';
+import { formatDay } from '../../files/tables/zone-clock.js';
 import { MS_PER_DAY } from '../../models/time.js';
 
 export interface DayHeading {
@@ -171,7 +171,7 @@ export function resolveDays(
   if (days && !another) return days;
 
   const remedy = 'Write the headings like 2027-01-05, or put the month and year above the first day of each month.';
-  const firstDay = ([firstMs = 0]: readonly number[]): string => formatWall(firstMs).slice(0, 10);
+  const firstDay = ([firstMs = 0]: readonly number[]): string => formatDay(firstMs);
   if (days && another)
     throw new InputError(`These days could begin on ${firstDay(days)} or ${firstDay(another)}. ${remedy}`);
   if (years.size === 0 || (!saysMonth && months.length === 0)) {
