@@ -45,7 +45,7 @@ const FORMS = {
   'with a 12 h rhythm': adding(
     ({ clock }) =>
       (timeH) =>
-        [0, 3].map((peakH) => rhythm(clock(timeH), peakH, 12)),
+        [0, 3].map((peakH) => rhythm(clock.at(timeH), peakH, 12)),
   ),
 };
 console.log('Mean RMSE of a study left out, without and with its own offset:');

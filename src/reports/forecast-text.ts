@@ -2,14 +2,12 @@ import { csvText, fixed, jsonText, printable } from '../files/text.js';
 import { formatUtc } from '../files/time-text.js';
 import type { HoursFinding } from '../models/hours/check-hours.js';
 import { SCHEDULE_MODELS } from '../models/schedule/catalogue.js';
-import { type ForecastRow, forecastRows } from '../roster/planning/forecast.js';
+import { type ForecastColumns, type ForecastField, forecastBlocks, periodOf } from '../roster/planning/forecast.js';
 import { limitsExceeded, ruleIdsByStep } from '../roster/planning/limits.js';
 import { type Method, nameAndIdOf, type Person } from '../roster/planning/person.js';
-import { ByteChunks, NumberColumn, type Piece, WordColumn } from './byte-chunks.js';
+import { ByteChunks, type Cells, numberCells, type Piece, wordCells } from './byte-chunks.js';
 import { LocalTime } from './local-time.js';
 import { findingLine } from './what-if-text.js';
-
-type Field = Exclude<keyof ForecastRow, 'timeMs'>;
 
 /** A year for a thousand people is 17 million lines, so each is put together from pieces that are made only once. */
 interface Layout {
@@ -18,109 +16,95 @@ interface Layout {
   /** What stands after the time in each of this person's lines. */
   name(person: Person): string;
   readonly times: readonly string[];
-  put(row: ForecastRow, step: number): void;
+  cells(columns: ForecastColumns, first: number, end: number): Piece[][];
   /** What ends a line, given the rules that are exceeded then. */
   ending(ruleIds: readonly string[]): string;
 }
 
 const JUST_WOKEN_KSS = 0.5;
 
-/** Every figure of a row, for the formats that programs read. */
+/** Every figure of a row, for the formats that programs read, with the decimals of those that are numbers. */
+const FIGURES: Record<ForecastField, number | 'word'> = {
+  awake: 'word',
+  onDuty: 'word',
+  kss: 1,
+  lapses: 1,
+  kssLow: 1,
+  kssHigh: 1,
+  level: 'word',
+  quality: 'word',
+  chanceKss7: 2,
+  inertia: 1,
+  hoursAwake: 1,
+  sleepDebtHours: 1,
+  sleepBasis: 'word',
+  score: 3,
+};
+const FIELDS = Object.keys(FIGURES) as ForecastField[];
+
 function figures(
   out: ByteChunks,
-  cell: (field: Field, value: ForecastRow[Field]) => string,
-): { fields: Field[]; put: Layout['put'] } {
-  const fields: Field[] = [];
-  const textOf = (field: Field): ((value: ForecastRow[Field]) => string) => {
-    fields.push(field);
-    return (value) => cell(field, value);
-  };
-  const awake = new WordColumn(out, textOf('awake'));
-  const onDuty = new WordColumn(out, textOf('onDuty'));
-  const kss = new NumberColumn(out, textOf('kss'));
-  const lapses = new NumberColumn(out, textOf('lapses'));
-  const kssLow = new NumberColumn(out, textOf('kssLow'));
-  const kssHigh = new NumberColumn(out, textOf('kssHigh'));
-  const level = new WordColumn(out, textOf('level'));
-  const quality = new WordColumn(out, textOf('quality'));
-  const chanceKss7 = new NumberColumn(out, textOf('chanceKss7'), 2);
-  const inertia = new NumberColumn(out, textOf('inertia'));
-  const hoursAwake = new NumberColumn(out, textOf('hoursAwake'));
-  const sleepDebtHours = new NumberColumn(out, textOf('sleepDebtHours'));
-  const sleepBasis = new WordColumn(out, textOf('sleepBasis'));
-  const score = new NumberColumn(out, textOf('score'), 3);
-  return {
-    fields,
-    put(row) {
-      awake.put(row.awake);
-      onDuty.put(row.onDuty);
-      kss.put(row.kss);
-      lapses.put(row.lapses);
-      kssLow.put(row.kssLow);
-      kssHigh.put(row.kssHigh);
-      level.put(row.level);
-      quality.put(row.quality);
-      chanceKss7.put(row.chanceKss7);
-      inertia.put(row.inertia);
-      hoursAwake.put(row.hoursAwake);
-      sleepDebtHours.put(row.sleepDebtHours);
-      sleepBasis.put(row.sleepBasis);
-      score.put(row.score);
-    },
-  };
+  cell: (field: ForecastField, value: unknown) => string,
+): (columns: ForecastColumns) => Piece[][] {
+  const cells = FIELDS.map((field) => {
+    const decimals = FIGURES[field];
+    const text = (value: unknown): string => cell(field, value);
+    return (decimals === 'word' ? wordCells(out, text) : numberCells(out, text, decimals)) as Cells<unknown>;
+  });
+  return (columns) => FIELDS.map((field, index) => cells[index]!(columns[field]));
 }
 
 const json = (out: ByteChunks, timesMs: readonly number[], { hours }: Method): Layout => ({
   header: '',
   times: timesMs.map((timeMs) => `{"time":"${formatUtc(timeMs)}"`),
   name: ({ operator }) => `,"operator":${jsonText(operator)}`,
-  put: figures(out, (field, value) => `,"${field}":${JSON.stringify(value)}`).put,
+  cells: figures(out, (field, value) => `,"${field}":${JSON.stringify(value)}`),
   ending: (ruleIds) => `${hours ? `,"limitsExceeded":${jsonText(ruleIds)}` : ''}}`,
 });
 
 function csv(out: ByteChunks, timesMs: readonly number[], { timezone, hours }: Method): Layout {
   const local = new LocalTime(timezone);
   const localTimes = timesMs.map((timeMs) => out.piece(`,${local.stamp(timeMs)}`));
-  const { fields, put } = figures(out, (_, value) => `,${value ?? ''}`);
+  const cells = figures(out, (_, value) => `,${Number.isNaN(value) ? '' : value}`);
   return {
-    header: `time,operator,${fields.join(',')},localTime${hours ? ',limitsExceeded' : ''}\n`,
+    header: `time,operator,${FIELDS.join(',')},localTime${hours ? ',limitsExceeded' : ''}\n`,
     times: timesMs.map((timeMs) => formatUtc(timeMs)),
     name: ({ operator }) => `,${csvText(operator)}`,
-    put(row, step) {
-      put(row, step);
-      out.put(localTimes[step] as Piece);
-    },
+    cells: (columns, first, end) => [...cells(columns), localTimes.slice(first, end)],
     ending: (ruleIds) => (hours ? `,${csvText(ruleIds.join(' '))}` : ''),
   };
 }
 
-function tableCells(out: ByteChunks, hasOwnScale: boolean): Layout['put'] {
-  const cell = (value: number | null, width: number, decimals = 1): string => fixed(value, decimals).padStart(width);
-  const state = new WordColumn(out, (onDuty) => (onDuty ? '  duty' : '  off '));
-  const narrow = new NumberColumn(out, (value) => cell(value, 7));
-  const wide = new NumberColumn(out, (value) => cell(value, 9));
-  const upTo = new NumberColumn(out, (value) => `-${fixed(value)}`);
-  const level = new WordColumn(out, (level: string) => `  ${level.padEnd(8)}`);
-  const chance = new NumberColumn(out, (value) => `${cell(100 * (value ?? 0), 7, 0)}%`, 2);
-  const score = new NumberColumn(out, (value) => cell(value, 9, 2), 3);
-  const asleep = new WordColumn(out, (basis) => `  asleep (${basis})`);
-  const [justWoken, onDuty, uncertain] = [out.piece('  just woken'), out.piece('  on duty'), out.piece('  uncertain')];
-  return (row) => {
-    if (row.awake) {
-      state.put(row.onDuty);
-      narrow.put(row.kss);
-      narrow.put(row.kssLow);
-      upTo.put(row.kssHigh);
-      level.put(row.level);
-      chance.put(row.chanceKss7);
-      wide.put(row.lapses);
-      wide.put(row.hoursAwake);
-      wide.put(row.sleepDebtHours);
-      if (hasOwnScale) score.put(row.score);
-    } else asleep.put(row.sleepBasis);
-    if ((row.inertia ?? 0) >= JUST_WOKEN_KSS) out.put(justWoken);
-    if (!row.awake && row.onDuty) out.put(onDuty);
-    if (row.quality !== 'good') out.put(uncertain);
+function tableCells(out: ByteChunks, hasOwnScale: boolean): Layout['cells'] {
+  const words = wordCells(out, (text: string) => text);
+  const numbers = (text: (value: number) => string, decimals?: number): Cells<number> =>
+    numberCells(out, (value) => (Number.isNaN(value) ? '' : text(value)), decimals);
+  const narrow = numbers((value) => fixed(value).padStart(7));
+  const wide = numbers((value) => fixed(value).padStart(9));
+  const upTo = numbers((value) => `-${fixed(value)}`);
+  const chance = numbers((value) => `${fixed(100 * value, 0).padStart(7)}%`, 2);
+  const score = numbers((value) => (hasOwnScale ? fixed(value, 2).padStart(9) : ''), 3);
+  const justWoken = numbers((value) => (value >= JUST_WOKEN_KSS ? '  just woken' : ''));
+  const level = wordCells(out, (level: string) => level && `  ${level.padEnd(8)}`);
+  const noLapses = out.piece(fixed(null).padStart(9));
+  const asleep = { assumed: '  asleep (assumed)', reported: '  asleep (reported)' };
+  return (columns) => {
+    const { awake, onDuty, sleepBasis, lapses } = columns;
+    return [
+      words(awake.map((isAwake, at) => (isAwake ? (onDuty[at] ? '  duty' : '  off ') : asleep[sleepBasis[at]!]))),
+      narrow(columns.kss),
+      narrow(columns.kssLow),
+      upTo(columns.kssHigh),
+      level(columns.level.map((name, at) => (awake[at] ? name : ''))),
+      chance(columns.chanceKss7),
+      wide(lapses).map((piece, at) => (awake[at] && Number.isNaN(lapses[at]) ? noLapses : piece)),
+      wide(columns.hoursAwake),
+      wide(columns.sleepDebtHours.map((hours, at) => (awake[at] ? hours : Number.NaN))),
+      score(columns.score),
+      justWoken(columns.inertia),
+      words(onDuty.map((isOn, at) => (isOn && !awake[at] ? '  on duty' : ''))),
+      words(columns.quality.map((quality) => (quality === 'good' ? '' : '  uncertain'))),
+    ];
   };
 }
 
@@ -137,7 +121,7 @@ function table(out: ByteChunks, timesMs: readonly number[], { timezone, model, h
     },
     times: timesMs.map((timeMs) => local.full(timeMs)),
     name: () => '',
-    put: tableCells(out, hasOwnScale),
+    cells: tableCells(out, hasOwnScale),
     ending: (ruleIds) => (ruleIds.length > 0 ? `  exceeds ${printable(ruleIds.join(', '))}` : ''),
   };
 }
@@ -145,32 +129,27 @@ function table(out: ByteChunks, timesMs: readonly number[], { timezone, model, h
 const LAYOUTS = { table, csv, json };
 export type ForecastFormat = keyof typeof LAYOUTS;
 
-/** The whole forecast, person by person, in chunks of bounded size that are made only when asked for. */
+/** The whole forecast, person by person, in chunks that are made when asked for. Each is written over by the next. */
 export function* forecastText(
   people: readonly Person[],
   method: Method,
   timesMs: readonly number[],
   format: ForecastFormat,
-): Generator<Buffer> {
+): Generator<string | Buffer> {
   const out = new ByteChunks();
   const layout = LAYOUTS[format](out, timesMs, method);
   const times = layout.times.map((time) => out.piece(time));
-  const endings = new WordColumn(out, (ruleIds: string) => `${layout.ending(JSON.parse(ruleIds))}\n`);
-  out.put(out.piece(layout.header));
+  const endings = wordCells(out, (ruleIds?: string) => `${layout.ending(JSON.parse(ruleIds ?? '[]'))}\n`);
+  yield layout.header;
   for (const person of people) {
-    const limits = limitsExceeded(person, method, { startMs: timesMs[0] ?? 0, endMs: timesMs.at(-1) ?? 0 });
-    const ruleIds = ruleIdsByStep(limits, timesMs);
+    const limits = limitsExceeded(person, method, periodOf(timesMs));
+    const ruleIds = ruleIdsByStep(limits, timesMs).map((ids) => ids && JSON.stringify(ids));
     const name = out.piece(layout.name(person));
-    out.put(out.piece(layout.heading?.(person, limits) ?? ''));
-    let step = 0;
-    for (const row of forecastRows(person, method, timesMs)) {
-      out.put(times[step] as Piece);
-      out.put(name);
-      layout.put(row, step);
-      endings.put(ruleIds[step] ? JSON.stringify(ruleIds[step]) : '[]');
-      step++;
-      if (out.isFull) yield out.take();
+    if (layout.heading) yield layout.heading(person, limits);
+    for (const { first, end, columns } of forecastBlocks(person, method, timesMs)) {
+      const names = new Array<Piece>(end - first).fill(name);
+      const cells = layout.cells(columns, first, end);
+      yield out.lines([times.slice(first, end), names, ...cells, endings(ruleIds.slice(first, end))]);
     }
   }
-  yield out.take();
 }

@@ -3,7 +3,7 @@ import { printable } from '../files/text.js';
 import { formatLocal } from '../files/time-text.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../models/time.js';
 import { hoursOf, within } from '../roster/planning/assess.js';
-import { type ForecastRow, rowOf } from '../roster/planning/forecast.js';
+import { type ForecastRow, forecastRows } from '../roster/planning/forecast.js';
 import { type Method, nameOf, type Person, predictFor } from '../roster/planning/person.js';
 import { type Axis, type Band, DUTY_COLOUR, drawChart, type Line, SLEEP_COLOUR } from './chart.js';
 import type { Html } from './html.js';
@@ -37,12 +37,11 @@ export function personChart(person: Person, method: Method, window: Interval, lo
   const grid = Array.from({ length: POINTS_ACROSS + 1 }, (_, step) => Math.round(window.startMs + step * stepMs));
   // The lines run right up to each sleep, which is where they peak.
   const edges = within(prediction.sleeps, window).flatMap(({ startMs, endMs }) => [startMs - 1, startMs, endMs]);
-  const samples = [...grid, ...edges]
-    .sort((a, b) => a - b)
-    .map((timeMs) => {
-      const point = prediction.at(timeMs);
-      return { row: rowOf(person, method, timeMs, point), kss: point.kss };
-    });
+  const timesMs = [...grid, ...edges].sort((a, b) => a - b);
+  const samples = Array.from(forecastRows(person, method, timesMs), (row) => ({
+    row,
+    kss: prediction.peek(row.timeMs).kss,
+  }));
   // Rows are rounded to tenths, which would draw as steps.
   const trace = (value: (row: ForecastRow) => number | null): Line['points'] =>
     samples.map(({ row, kss }) => {

@@ -5,7 +5,7 @@ import { forecastText } from '../../src/reports/forecast-text.js';
 import { at, crewOf, METHOD } from '../roster/planning/support.js';
 
 const textOf = (operator: string, format: 'table' | 'csv' | 'json') =>
-  [...forecastText(crewOf({ [operator]: '---D' }), METHOD, [at(3, 12)], format)].join('');
+  Array.from(forecastText(crewOf({ [operator]: '---D' }), METHOD, [at(3, 12)], format), String).join('');
 
 describe('names in text output', () => {
   it.each(['=1+1', '+1', '-1', '@SUM(A1)', ' =1', '"=1'])('keeps %s as text in a spreadsheet', (name) => {

@@ -1,7 +1,8 @@
-import { pipeline } from 'node:stream/promises';
 import { printable } from '../../files/text.js';
 
-/** Writes no faster than the reader takes it. The entry point deals with a reader that stops early. */
-export const writeOut = (chunks: Iterable<string | Uint8Array>): Promise<void> => pipeline(chunks, process.stdout);
+/** Asks for a chunk only once the last is written. The entry point deals with errors, such as a reader that stops early. */
+export async function writeOut(chunks: Iterable<string | Uint8Array>): Promise<void> {
+  for (const chunk of chunks) await new Promise((resolve) => process.stdout.write(chunk, resolve));
+}
 
 export const warn = (message: string): void => console.error(`Warning: ${printable(message)}`);

@@ -1,18 +1,12 @@
 import { MS_PER_HOUR } from '../time.js';
 import type { OffsetPart } from '../zone-rules.js';
 import { decay } from './decay.js';
-import { modulo, TimeIndex } from './spans.js';
+import { indexByStart, modulo, type TimeIndex } from './spans.js';
 
 /** After travel the body closes 30% of the remaining gap each day (Ingre 2014). Night work does not move it. */
 const ADAPTATION_PER_HOUR = -Math.log(0.7) / 24;
 /** By then what is left of any gap is under a millisecond. */
 const ADAPTED_AFTER_H = 50 * 24;
-
-/**
- * Body time in hours. It never jumps, and its value modulo 24 is the time of day that the body believes in,
- * on the scale of an intermediate chronotype.
- */
-export type BodyClock = (timeH: number) => number;
 
 /** From `startH` the body's offset from UTC closes on `targetH`, from `gapH` short of it. */
 interface Leg {
@@ -21,32 +15,67 @@ interface Leg {
   readonly gapH: number;
 }
 
-const offsetOn = ({ startH, targetH, gapH }: Leg, timeH: number): number =>
-  gapH === 0 || timeH - startH > ADAPTED_AFTER_H
-    ? targetH
-    : targetH - gapH * decay(ADAPTATION_PER_HOUR * (timeH - startH));
+const gapLeftH = ({ startH, gapH }: Leg, timeH: number): number =>
+  gapH === 0 || timeH - startH > ADAPTED_AFTER_H ? 0 : gapH * decay(ADAPTATION_PER_HOUR * (timeH - startH));
 
-/** A body clock that starts adapted to the first offset and follows each later one, the short way round. */
-export function followOffsets(parts: readonly OffsetPart[], delayH: number): BodyClock {
-  const legs: Leg[] = [];
-  for (const { startMs, offsetMs } of parts) {
-    const [timeH, offsetH] = [startMs / MS_PER_HOUR, offsetMs / MS_PER_HOUR];
-    const reachedH = legs.length === 0 ? offsetH : offsetOn(legs.at(-1)!, timeH);
-    const gapH = modulo(offsetH - reachedH + 12, 24) - 12;
-    legs.push({ startH: timeH, targetH: reachedH + gapH, gapH });
-  }
-  const starts = new TimeIndex(legs.map((leg) => leg.startH));
-  return (timeH) => timeH + offsetOn(legs[Math.max(0, starts.at(timeH))]!, timeH) - delayH;
-}
+/**
+ * Body time in hours. It never jumps, and its value modulo 24 is the time of day that the body believes in, on the
+ * scale of an intermediate chronotype. It starts adapted to the first offset and follows the rest, the short way round.
+ */
+export class BodyClock {
+  private readonly legs: Leg[] = [];
+  /** When each leg after the first starts. */
+  private readonly changes: TimeIndex;
 
-/** The moment at which the clock shows `bodyH`. Each pass cuts the error to a fifth or less. */
-export function timeAtBodyHour(clock: BodyClock, bodyH: number): number {
-  let timeH = bodyH;
-  for (let pass = 0, errorH = 1; pass < 12 && errorH !== 0; pass++) {
-    errorH = bodyH - clock(timeH);
-    timeH += errorH;
+  constructor(
+    parts: readonly OffsetPart[],
+    private readonly delayH: number,
+  ) {
+    for (const { startMs, offsetMs } of parts) {
+      const [startH, offsetH, last] = [startMs / MS_PER_HOUR, offsetMs / MS_PER_HOUR, this.legs.at(-1)];
+      const reachedH = last ? last.targetH - gapLeftH(last, startH) : offsetH;
+      const gapH = modulo(offsetH - reachedH + 12, 24) - 12;
+      this.legs.push({ startH, targetH: reachedH + gapH, gapH });
+    }
+    this.changes = indexByStart(this.legs.slice(1));
   }
-  return timeH;
+
+  at(timeH: number): number {
+    const leg = this.legs[this.changes.at(timeH) + 1]!;
+    return timeH + (leg.targetH - gapLeftH(leg, timeH)) - this.delayH;
+  }
+
+  atEach(timesH: readonly number[]): number[] {
+    const bodyH = timesH.slice();
+    for (let at = 0; at < timesH.length; at++) bodyH[at] = this.at(timesH[at]!);
+    return bodyH;
+  }
+
+  /** The moment at which the clock shows `bodyH`. Each pass cuts the error to a fifth or less. */
+  whenAt(bodyH: number): number {
+    let timeH = bodyH;
+    for (let pass = 0, errorH = 1; pass < 12 && errorH !== 0; pass++) {
+      errorH = bodyH - this.at(timeH);
+      timeH += errorH;
+    }
+    return timeH;
+  }
+
+  /** Puts the daily `rhythm` at `count` evenly spaced times into `values`. */
+  sampleRhythm(peakH: number, startH: number, stepH: number, count: number, values: number[]): void {
+    const fade = decay(ADAPTATION_PER_HOUR * stepH);
+    for (let step = 0; step < count; ) {
+      const index = this.changes.at(startH + step * stepH) + 1;
+      const leg = this.legs[index]!;
+      const untilH = index + 1 < this.legs.length ? this.legs[index + 1]!.startH : Infinity;
+      const offsetH = leg.targetH - this.delayH;
+      for (let gapH = gapLeftH(leg, startH + step * stepH); step < count; step++, gapH *= fade) {
+        const timeH = startH + step * stepH;
+        if (timeH >= untilH) break;
+        values[step] = rhythm(timeH + offsetH - gapH, peakH);
+      }
+    }
+  }
 }
 
 const COSINE_STEPS = 8192;

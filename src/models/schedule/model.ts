@@ -1,16 +1,33 @@
 import type { Timeline } from './timeline.js';
 
-/** What a model says of one moment. */
-export interface Reading {
-  /** The model's own output. */
-  readonly score: number;
-  /** On the Karolinska scale, before clipping to 1-9. */
-  readonly kss: number;
-  /** Lapses in a 10-minute reaction test, from the models that predict them. */
-  readonly lapses: number | null;
+/** Gives a new list, with a value for each time. It is quickest when they are in order. */
+type Figure = (timesH: readonly number[]) => number[];
+
+export interface Lapses {
+  /** In a 10-minute reaction test. */
+  readonly lapses: number[];
   /** From a model whose lapses also set the level: the KSS that calls for the same level. */
-  readonly lapsesKss?: number;
+  readonly lapsesKss?: number[];
 }
+
+/** What a model says of one person. Each figure is asked for on its own, since many callers need only one. */
+export interface Run {
+  /** On the Karolinska scale, before clipping to 1-9. */
+  readonly kss: Figure;
+  /** The model's own output, unless that is `kss`. */
+  readonly score?: Figure;
+  readonly lapses?: (timesH: readonly number[]) => Lapses;
+}
+
+export const atEach =
+  (valueAt: (timeH: number) => number): Figure =>
+  (timesH) =>
+    timesH.map((timeH) => valueAt(timeH));
+
+export const atOne =
+  (figure: Figure) =>
+  (timeH: number): number =>
+    figure([timeH])[0]!;
 
 export interface ScheduleModel {
   readonly description: string;
@@ -20,5 +37,5 @@ export interface ScheduleModel {
   readonly source: string;
   /** True where the form or the constants are Midwatch's own, so no publication stands behind them. */
   readonly ours: boolean;
-  run(timeline: Timeline): (timeH: number) => Reading;
+  run(timeline: Timeline): Run;
 }

@@ -1,14 +1,13 @@
-import { clamp } from '../clamp.js';
 import { MS_PER_HOUR } from '../time.js';
 import { type BodyClockPhase, phaseOf } from './body-clock.js';
-import { type MixedReading, runForMix } from './habit-mix.js';
 import type { ScheduleModel } from './model.js';
 import { inertiaKss } from './models/three-process.js';
+import { Readings, type Runs } from './readings.js';
 import { loneNapHours, sleptForDuty } from './short-sleep.js';
 import type { SleepBasis, SleepPlan } from './sleep-plan.js';
 import { middleOf, SpanSet } from './spans.js';
 import { hoursAwakeAt, hoursUnrestedAt, type Timeline } from './timeline.js';
-import { chanceOfKss7, KSS_SD } from './uncertainty.js';
+import { chanceOfKss7 } from './uncertainty.js';
 
 const DEBT_DAYS = 7;
 
@@ -47,13 +46,13 @@ export interface SchedulePoint {
 }
 
 /** Half a millisecond on, so that rounding in hours cannot put an edge on the wrong side of a sleep. */
-const pointH = (timeMs: number): number => (timeMs + 0.5) / MS_PER_HOUR;
+export const pointH = (timeMs: number): number => (timeMs + 0.5) / MS_PER_HOUR;
 
 /** What all the points of one prediction are read from. */
 export class PointSource {
   readonly sleptInDay: (timeH: number) => number;
   readonly sleptInWeek: (timeH: number) => number;
-  readonly readingAt: (timeH: number) => MixedReading;
+  readonly runs: Runs;
   readonly loggedOffDuty: SpanSet;
   readonly assumed: SpanSet;
 
@@ -65,7 +64,11 @@ export class PointSource {
   ) {
     this.sleptInDay = timeline.sleep.trailingHours(24);
     this.sleptInWeek = timeline.sleep.trailingHours(DEBT_DAYS * 24);
-    this.readingAt = runForMix(model, timeline, plan);
+    const { others } = plan;
+    this.runs = {
+      usual: model.run(timeline),
+      others: others && { run: model.run({ ...timeline, sleep: others.sleep }), shareAt: others.shareAt },
+    };
     const logged = plan.logged.spans();
     this.loggedOffDuty = new SpanSet(logged.filter((sleep) => !timeline.duties.has(middleOf(sleep))));
     this.assumed = logged.length > 0 ? new SpanSet(plan.logged.outside(plan.sleep.spans())) : plan.sleep;
@@ -74,26 +77,24 @@ export class PointSource {
 
 /** A point that works out only the figures that are read from it. */
 export class LazyPoint implements SchedulePoint {
+  readonly awake: boolean;
   private readonly timeH: number;
-  private known: MixedReading | undefined;
+  private known: Readings | undefined;
 
   constructor(
     private readonly source: PointSource,
     private readonly timeMs: number,
   ) {
     this.timeH = pointH(timeMs);
-  }
-
-  get awake(): boolean {
-    return !this.source.timeline.sleep.has(this.timeH);
+    this.awake = !source.timeline.sleep.has(this.timeH);
   }
 
   private get exactH(): number {
     return this.timeMs / MS_PER_HOUR;
   }
 
-  private get reading(): MixedReading {
-    this.known ??= this.source.readingAt(this.timeH);
+  private get readings(): Readings {
+    this.known ??= new Readings(this.source.runs, [this.timeH]);
     return this.known;
   }
 
@@ -102,20 +103,19 @@ export class LazyPoint implements SchedulePoint {
   }
 
   get kss(): number {
-    return clamp(this.reading.kss, 1, 9);
+    return this.readings.kss[0]!;
   }
 
   get kssSd(): number {
-    return Math.sqrt(KSS_SD ** 2 + (this.reading.habitVariance ?? 0));
+    return this.readings.kssSd[0]!;
   }
 
   get lapses(): number | null {
-    const { lapses } = this.reading;
-    return lapses === null ? null : Math.max(0, lapses);
+    return this.readings.lapses?.[0] ?? null;
   }
 
   get lapsesKss(): number {
-    return clamp(this.reading.lapsesKss ?? 1, 1, 9);
+    return this.readings.lapsesKss[0]!;
   }
 
   get sleepDebtHours(): number {
@@ -157,7 +157,7 @@ export class LazyPoint implements SchedulePoint {
   }
 
   get bodyClock(): BodyClockPhase {
-    return phaseOf(this.source.timeline.clock(this.timeH));
+    return phaseOf(this.source.timeline.clock.at(this.timeH));
   }
 
   get sleepBasis(): SleepBasis {
@@ -165,7 +165,7 @@ export class LazyPoint implements SchedulePoint {
   }
 
   get score(): number {
-    return this.reading.score;
+    return this.readings.score[0]!;
   }
 
   /** Of the duty in progress, if the main sleep before it has this basis. */

@@ -2,10 +2,11 @@ import { byStart } from '../bands.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR } from '../time.js';
 import { partsByOffset } from '../zone-rules.js';
 import { zoneRules } from '../zones.js';
-import { type BodyClock, followOffsets } from './body-clock.js';
+import { BodyClock } from './body-clock.js';
 import { DEFAULT_SCHEDULE_MODEL, SCHEDULE_MODELS } from './catalogue.js';
-import { LazyPoint, PointSource, type SchedulePoint } from './point.js';
+import { LazyPoint, PointSource, pointH, type SchedulePoint } from './point.js';
 import { CHRONOTYPE_DELAY_HOURS, DEFAULT_SLEEP_PROFILE } from './profile.js';
+import { Readings } from './readings.js';
 import { checkRequest, completeProfile, type ScheduleRequest } from './request.js';
 import { planSleep, type SleepBasis, type SleepPlan } from './sleep-plan.js';
 import { type Span, SpanSet } from './spans.js';
@@ -26,8 +27,10 @@ export interface SchedulePrediction {
   readonly sleeps: readonly (Interval & { readonly basis: SleepBasis })[];
   /** Throws a RangeError for a time more than a day outside the range. */
   at(timeMs: number): SchedulePoint;
-  /** The same for long sweeps. Each figure is worked out when it is read, so the point cannot be copied or stored. */
+  /** The same, but each figure is worked out when it is read, so the point cannot be copied or stored. */
   peek(timeMs: number): SchedulePoint;
+  /** The model's figures for many times at once. */
+  sweep(timesMs: readonly number[]): Readings;
 }
 
 function bodyClockFor({ timezone, zoneChanges = [] }: ScheduleRequest, span: Span, delayH: number): BodyClock {
@@ -37,7 +40,7 @@ function bodyClockFor({ timezone, zoneChanges = [] }: ScheduleRequest, span: Spa
     const endMs = Math.min(span.endH * MS_PER_HOUR, stays[index + 1]?.timeMs ?? Infinity);
     return startMs < endMs ? partsByOffset(zoneRules(stay.timezone), { startMs, endMs }) : [];
   });
-  return followOffsets(offsets, delayH);
+  return new BodyClock(offsets, delayH);
 }
 
 const roomLux = (): number => ROOM_LUX;
@@ -97,15 +100,20 @@ export function predictSchedule(request: ScheduleRequest): SchedulePrediction {
   const profile = completeProfile(request.profile);
   const { plan, timeline } = planTimeline(request, profile);
   const model = SCHEDULE_MODELS[request.model ?? DEFAULT_SCHEDULE_MODEL];
-  let source: PointSource | undefined;
-  const peek = (timeMs: number): LazyPoint => {
-    source ??= new PointSource(timeline, plan, model, profile.sleepNeedHours);
-    if (timeMs >= fromMs - MARGIN_MS && timeMs <= toMs + MARGIN_MS) return new LazyPoint(source, timeMs);
+  const source = new PointSource(timeline, plan, model, profile.sleepNeedHours);
+  const inRange = (timeMs: number): number => {
+    if (timeMs >= fromMs - MARGIN_MS && timeMs <= toMs + MARGIN_MS) return timeMs;
     throw new RangeError(`${timeMs} is outside the predicted range, ${fromMs} to ${toMs}.`);
   };
+  const peek = (timeMs: number): LazyPoint => new LazyPoint(source, inRange(timeMs));
   return {
     sleeps: sleepsIn(plan, request),
     at: (timeMs) => peek(timeMs).whole(),
     peek,
+    sweep: (timesMs) =>
+      new Readings(
+        source.runs,
+        timesMs.map((timeMs) => pointH(inRange(timeMs))),
+      ),
   };
 }

@@ -42,10 +42,5 @@ export const reportsShortSleep = (point: Slept): boolean =>
   isShortSleep(point.reportedBeforeDutyHours ?? point.loneNapHours ?? Infinity) ||
   (point.sleepBasis === 'reported' && isShortSleep(point.sleepLast24Hours));
 
-/** What the level rests on when the schedule is all that is known. */
-export const signsOf = (point: Slept & Omit<Signs, 'floor'>): Signs => ({
-  kss: point.kss,
-  lapsesKss: point.lapsesKss,
-  hoursUnrested: point.hoursUnrested,
-  floor: reportsShortSleep(point) ? 'sleep-log' : undefined,
-});
+/** What keeps the level off `normal` when the schedule is all that is known. */
+export const floorOf = (point: Slept): Signs['floor'] => (reportsShortSleep(point) ? 'sleep-log' : undefined);

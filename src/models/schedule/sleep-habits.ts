@@ -62,7 +62,7 @@ export class SleepHabits {
   ) {
     const marginH = profile.commuteMinutes / 60 + AT_HOME_H;
     this.marginH = marginH;
-    const unwindingH = (endH: number): number => UNWINDING_H * clamp((6 - modulo(clock(endH) - 20, 24)) / 2, 0, 1);
+    const unwindingH = (endH: number): number => UNWINDING_H * clamp((6 - modulo(clock.at(endH) - 20, 24)) / 2, 0, 1);
     this.busy = new SpanSet(
       duties.spans().map(({ startH, endH }) => ({ startH: startH - marginH, endH: endH + marginH + unwindingH(endH) })),
     );

@@ -1,4 +1,4 @@
-import { type BodyClock, timeAtBodyHour } from './body-clock.js';
+import type { BodyClock } from './body-clock.js';
 import type { SleepProfile } from './profile.js';
 import { type Nap, owedAfter, SleepHabits } from './sleep-habits.js';
 import { SleepLog } from './sleep-log.js';
@@ -71,11 +71,11 @@ export function planSleep({ span, clock, profile, duties, foreseen, reported, ex
   const doubtful: Nap[] = [];
   const bases: BasisChange[] = [];
   let owedH = 0;
-  let bedtimeBodyH = BEDTIME_BODY_H + 24 * Math.ceil((clock(span.startH) - BEDTIME_BODY_H) / 24);
-  const startH = timeAtBodyHour(clock, bedtimeBodyH);
+  let bedtimeBodyH = BEDTIME_BODY_H + 24 * Math.ceil((clock.at(span.startH) - BEDTIME_BODY_H) / 24);
+  const startH = clock.whenAt(bedtimeBodyH);
   for (let bedtimeH = startH; bedtimeH < span.endH + 24; ) {
     bedtimeBodyH += 24;
-    const day = { startH: bedtimeH, endH: timeAtBodyHour(clock, bedtimeBodyH) };
+    const day = { startH: bedtimeH, endH: clock.whenAt(bedtimeBodyH) };
     const predicted = habits.mainSleep(day, owedH);
     owedH = owedAfter(owedH, predicted.reduce(addLength, 0), profile);
     const row = log.mainRow(day, predicted, profile.sleepNeedHours);

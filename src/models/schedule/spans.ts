@@ -27,7 +27,8 @@ export class TimeIndex {
   }
 }
 
-export const indexByStart = (spans: readonly Span[]): TimeIndex => new TimeIndex(spans.map((span) => span.startH));
+export const indexByStart = (spans: readonly Pick<Span, 'startH'>[]): TimeIndex =>
+  new TimeIndex(spans.map((span) => span.startH));
 
 /** The start and end of each in turn, in order, with those that touch joined up. */
 function edgesOf(spans: readonly Span[]): number[] {

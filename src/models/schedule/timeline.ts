@@ -48,6 +48,15 @@ export class Episodes {
     return Math.max(0, Math.min(this.count - 1, this.index.at(timeH)));
   }
 
+  /** Where the times from `first` on leave `episode`. */
+  leftAt(episode: number, timesH: readonly number[], first: number): number {
+    const startH = this.cuts[episode]!;
+    const endH = this.cuts[episode + 1]!;
+    let at = first + 1;
+    while (at < timesH.length && timesH[at]! >= startH && timesH[at]! < endH) at++;
+    return at;
+  }
+
   startH(episode: number): number {
     return this.cuts[episode]!;
   }

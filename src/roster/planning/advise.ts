@@ -4,7 +4,7 @@ import type { SchedulePrediction } from '../../models/schedule/predict.js';
 import { completeProfile } from '../../models/schedule/request.js';
 import { mean, sum } from '../../models/statistics.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, overlaps } from '../../models/time.js';
-import { assessShift, type ShiftOutlook, sampleTimes } from './assess.js';
+import { assessShift, highestOf, type ShiftOutlook, sampleTimes } from './assess.js';
 import { checkDuty, type Method, type Person, predictFor, withDuty } from './person.js';
 
 const GRID_MS = 30 * MS_PER_MINUTE;
@@ -86,16 +86,13 @@ function possibleNaps({ person, duty, wakeMs, nextSleepMs }: Setting): Interval[
 
 function adviseNap(setting: Setting, usual: ShiftOutlook): Pick<Advice, 'nap' | 'shortNap' | 'noNapReason'> {
   const { person, method, duty, horizon } = setting;
-  const worstOf = (prediction: SchedulePrediction): number =>
-    Math.max(
-      ...sampleTimes(duty)
-        .map(prediction.at)
-        .map(({ kss, inertia }) => kss + inertia),
-    );
+  const timesMs = sampleTimes(duty);
+  const worstOf = ({ sweep, peek }: SchedulePrediction): number =>
+    highestOf(sweep(timesMs).kss.map((kss, at) => kss + peek(timesMs[at]!).inertia));
   const tried = possibleNaps(setting).map((nap) => {
     const prediction = predictFor(person, method, horizon, [nap]);
     const { peakKss, hoursHigh } = assessShift(person, method, prediction, duty);
-    const inertiaAtStart = round(prediction.at(duty.startMs).inertia, 1);
+    const inertiaAtStart = round(prediction.peek(duty.startMs).inertia, 1);
     const advice = { ...nap, peakKss, hoursHigh, gainKss: round(usual.peakKss - peakKss, 1), inertiaAtStart };
     return { advice, worst: worstOf(prediction) };
   });
@@ -119,7 +116,7 @@ function adviseCaffeine(
   const logged = person.caffeine ?? [];
   const meanLapses = (caffeine: typeof logged): number => {
     const prediction = predictFor({ ...person, caffeine }, { ...method, model: 'unified' }, horizon, nap ? [nap] : []);
-    return mean(sampleTimes(duty).map((timeMs) => prediction.at(timeMs).lapses ?? 0));
+    return mean(prediction.sweep(sampleTimes(duty)).lapses ?? [0]);
   };
   const leftMg = (doses: typeof logged): number =>
     sum(

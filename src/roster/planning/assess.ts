@@ -11,7 +11,7 @@ import {
 import { levelReasons, scheduleReasons } from '../../models/reasons.js';
 import { round } from '../../models/rounding.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
-import { signsOf } from '../../models/schedule/short-sleep.js';
+import { floorOf } from '../../models/schedule/short-sleep.js';
 import { sum } from '../../models/statistics.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, mergeIntervals, overlaps } from '../../models/time.js';
 import { limitsExceeded } from './limits.js';
@@ -62,6 +62,9 @@ export function sampleTimes({ startMs, endMs }: Interval): number[] {
   return times;
 }
 
+export const highestOf = (values: readonly number[]): number =>
+  values.reduce((highest, value) => Math.max(highest, value), -Infinity);
+
 export function assessShift(
   person: Person,
   { levels }: Method,
@@ -69,39 +72,40 @@ export function assessShift(
   span: Interval,
 ): ShiftOutlook {
   const times = sampleTimes(span);
-  const opening = prediction.peek(span.startMs);
-  let [peak, peakTimeMs, highSlices] = [opening, span.startMs, 0];
+  const { kss: kssAt, lapsesKss: lapsesKssAt } = prediction.sweep(times);
+  const last = times.length - 1;
   let doubt = person.roster && rosterDoubts(person, span)[0];
-  let [lapsesKss, hoursUnrested] = [1, 0];
+  let peak = 0;
+  let highSlices = 0;
+  let hoursUnrested = 0;
   let floor: Signs['floor'];
-  for (let index = 0; index < times.length; index++) {
-    const timeMs = times[index] as number;
-    const point = prediction.peek(timeMs);
-    const signs = signsOf(point);
-    if (signs.kss >= peak.kss) {
-      peak = point;
-      peakTimeMs = timeMs;
-    }
-    lapsesKss = Math.max(lapsesKss, signs.lapsesKss);
+  for (let at = 0; at <= last; at++) {
+    const point = prediction.peek(times[at]!);
+    const signs = { kss: kssAt[at]!, lapsesKss: lapsesKssAt[at]!, hoursUnrested: point.hoursUnrested };
+    if (signs.kss >= kssAt[peak]!) peak = at;
     hoursUnrested = Math.max(hoursUnrested, signs.hoursUnrested);
-    if (worstKss(signs) >= levels.high) highSlices += index === 0 || index === times.length - 1 ? 0.5 : 1;
-    if (!person.roster) doubt ??= doubtAt(person, timeMs, point);
-    floor ??= signs.floor;
+    if (worstKss(signs) >= levels.high) highSlices += at === 0 || at === last ? 0.5 : 1;
+    if (!person.roster) doubt ??= doubtAt(person, times[at]!, point);
+    floor ??= floorOf(point);
   }
   const quality = doubt ? 'uncertain' : 'good';
-  const peakKss = round(peak.kss, 1);
-  const signs = { kss: peakKss, lapsesKss, hoursUnrested, floor };
+  const peakKss = round(kssAt[peak]!, 1);
+  const signs = { kss: peakKss, lapsesKss: highestOf(lapsesKssAt), hoursUnrested, floor };
   const level = levelFrom(signs, levels);
   return {
     startMs: span.startMs,
     endMs: span.endMs,
     peakKss,
-    peakTimeMs: peakTimeMs === span.endMs - 1 ? span.endMs : peakTimeMs,
+    peakTimeMs: times[peak] === span.endMs - 1 ? span.endMs : times[peak]!,
     level: publishedLevel(level, quality),
     quality,
-    hoursHigh: round((hoursOf(span) * highSlices) / (times.length - 1), 2),
-    sleepBeforeHours: round(opening.sleepLast24Hours, 1),
-    reasons: [...(doubt ? [doubt] : []), ...scheduleReasons(peak), ...levelReasons(signs, levels)],
+    hoursHigh: round((hoursOf(span) * highSlices) / last, 2),
+    sleepBeforeHours: round(prediction.peek(span.startMs).sleepLast24Hours, 1),
+    reasons: [
+      ...(doubt ? [doubt] : []),
+      ...scheduleReasons(prediction.peek(times[peak]!)),
+      ...levelReasons(signs, levels),
+    ],
   };
 }
 

@@ -8,7 +8,7 @@ import { sum } from '../../models/statistics.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, overlaps } from '../../models/time.js';
 import { hasLeftBy, isQualifiedFor } from '../eligibility.js';
 import { NEW_ID } from '../roster-index.js';
-import { assessShift, hoursOf, type ShiftOutlook, sampleTimes, within } from './assess.js';
+import { assessShift, highestOf, hoursOf, type ShiftOutlook, sampleTimes, within } from './assess.js';
 import { limitsAdded, limitsExceeded } from './limits.js';
 import { checkDuty, type Method, type Person, predictFor, withDuty } from './person.js';
 
@@ -97,8 +97,9 @@ export function tryOut(person: Person, { startMs, endMs }: Interval, method: Met
   const [without, taken] = [predictFor(person, method, horizon), predictFor(covering, method, horizon)];
   const next = within(person.duties, nextDays).map((duty) => {
     // A peak that is already near the top of the scale cannot rise much, so it would favour the most tired.
-    const rises = sampleTimes(duty).map((timeMs) => taken.peek(timeMs).kss - without.peek(timeMs).kss);
-    return { duty, riseKss: round(Math.max(...rises), 1) };
+    const timesMs = sampleTimes(duty);
+    const before = without.sweep(timesMs).kss;
+    return { duty, riseKss: round(highestOf(taken.sweep(timesMs).kss.map((kss, at) => kss - before[at]!)), 1) };
   });
   let [lastEndMs, nextStartMs] = [-Infinity, Infinity];
   for (const duty of person.duties) {

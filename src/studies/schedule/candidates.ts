@@ -1,5 +1,5 @@
 import { SCHEDULE_MODELS, type ScheduleModelName } from '../../models/schedule/catalogue.js';
-import type { Reading } from '../../models/schedule/model.js';
+import { atOne, type Run } from '../../models/schedule/model.js';
 import { TimeIndex } from '../../models/schedule/spans.js';
 import { type Protocol, timelineOf } from './protocol.js';
 
@@ -13,14 +13,14 @@ export interface Candidate {
 }
 
 /** The two models that speak on both scales are scored on both. */
-const SECOND_OUTPUTS: Partial<Record<ScheduleModelName, keyof Reading>> = { combined: 'lapses', mccauley: 'kss' };
+const SECOND_OUTPUTS: Partial<Record<ScheduleModelName, keyof Run>> = { combined: 'lapses', mccauley: 'kss' };
 
-export function modelOutput(model: ScheduleModelName, output: keyof Reading): Candidate {
+export function modelOutput(model: ScheduleModelName, output: keyof Run): Candidate {
   return {
     name: output === 'score' ? model : `${model} ${output}`,
     predict(protocol) {
-      const readingAt = SCHEDULE_MODELS[model].run(timelineOf(protocol));
-      return (timeH) => readingAt(timeH)[output] ?? Number.NaN;
+      const { kss, score = kss, lapses } = SCHEDULE_MODELS[model].run(timelineOf(protocol));
+      return atOne(output === 'lapses' ? (timesH) => lapses?.(timesH).lapses ?? [Number.NaN] : { kss, score }[output]);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { SCHEDULE_MODELS, type ScheduleModelName } from '../../models/schedule/catalogue.js';
+import { atOne } from '../../models/schedule/model.js';
 import { solvePacemaker, VARIABLES } from '../../models/schedule/models/jewett-kronauer.js';
 import { KSS_CONSTANTS, McCauley } from '../../models/schedule/models/mccauley.js';
 import * as reservoir from '../../models/schedule/models/reservoir.js';
@@ -87,8 +88,8 @@ const LIGHT_SHIFT: Protocol = {
 const scoreOf =
   (model: ScheduleModelName): Comparison['ours'] =>
   (timeline) => {
-    const readingAt = SCHEDULE_MODELS[model].run(timeline);
-    return (timeH) => readingAt(timeH).score;
+    const { kss, score = kss } = SCHEDULE_MODELS[model].run(timeline);
+    return atOne(score);
   };
 
 const FIPS = { peer: 'FIPS 0.2.1', file: 'peer_fips.csv' };
@@ -120,10 +121,7 @@ const COMPARISONS: readonly Comparison[] = [
     settled: true,
     ours(timeline) {
       const model = new McCauley(timeline, KSS_CONSTANTS);
-      return (timeH) => {
-        const { steady, inertia } = model.at(timeH);
-        return steady + inertia;
-      };
+      return atOne((timesH) => model.atEach(timesH).withInertia);
     },
   },
 ];

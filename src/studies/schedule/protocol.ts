@@ -1,3 +1,4 @@
+import { BodyClock } from '../../models/schedule/body-clock.js';
 import { RUN_IN_DAYS } from '../../models/schedule/predict.js';
 import { type Span, SpanSet } from '../../models/schedule/spans.js';
 import { ROOM_LUX, type Timeline } from '../../models/schedule/timeline.js';
@@ -32,7 +33,7 @@ export function timelineOf({ startH, endH, sleeps, dimmed }: Protocol, runInDays
     endH,
     sleep: new SpanSet([...earlier, ...sleeps]),
     duties: new SpanSet([]),
-    clock: (timeH) => timeH,
+    clock: new BodyClock([{ startMs: 0, endMs: Infinity, offsetMs: 0 }], 0),
     caffeine: [],
     sleepPace: 1,
     luxFrom: (wakeH) => (dimmed && wakeH >= dimmed.fromH ? dimmed.lux : ROOM_LUX),

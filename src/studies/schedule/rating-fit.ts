@@ -60,7 +60,7 @@ export function everydayStudy(name: string, raters: readonly Rater[]): RatingStu
     return ratings.map(({ timeMs, kss }) => ({ timeline, timeH: timeMs / MS_PER_HOUR, measured: kss }));
   });
   const groups = groupBy(singles, ({ timeline: { clock, sleep }, timeH }) =>
-    [Math.floor(modulo(clock(timeH), 24) / BIN_H), sleep.hoursBetween(timeH - 24, timeH) < SHORTER_NIGHT_H].join(),
+    [Math.floor(modulo(clock.at(timeH), 24) / BIN_H), sleep.hoursBetween(timeH - 24, timeH) < SHORTER_NIGHT_H].join(),
   );
   const means = [...groups.values()]
     .filter((moments) => moments.length >= FEWEST_IN_GROUP)
@@ -82,7 +82,7 @@ export function readerOf<Value>(run: (timeline: Timeline) => (timeH: number) => 
 export const ratingTerms: Terms = (timeline, shape) => {
   const rating = new Rating(timeline, shape);
   const alone = Matrix.eye(RATING_WEIGHTS.length).to2DArray();
-  return (timeH) => alone.map((weights) => rating.at(timeH, weights));
+  return (timeH) => alone.flatMap((weights) => rating.atEach([timeH], weights));
 };
 
 const weigh = (terms: readonly number[], weights: readonly number[]): number =>

@@ -1,4 +1,5 @@
 import { SCHEDULE_MODELS, type ScheduleModelName } from '../../models/schedule/catalogue.js';
+import { atOne } from '../../models/schedule/model.js';
 import { Z_80 } from '../../models/schedule/uncertainty.js';
 import { mean, quantile } from '../../models/statistics.js';
 import { MODEL_COLUMN, type Section } from '../section.js';
@@ -45,10 +46,7 @@ const ERROR_COLUMNS = [
 export function ratingStudySections(studies: readonly RatingStudy[], models: readonly ScheduleModelName[]): Section[] {
   const leftOut = scoreLeftOut(studies);
   const asShipped = models.map((model) => {
-    const kssOn: RatingFit['kssOn'] = (timeline) => {
-      const readingAt = SCHEDULE_MODELS[model].run(timeline);
-      return (timeH) => readingAt(timeH).kss;
-    };
+    const kssOn: RatingFit['kssOn'] = (timeline) => atOne(SCHEDULE_MODELS[model].run(timeline).kss);
     const name = model === 'combined' ? 'combined, in-sample' : model;
     return { model: name, ...meanScore(studies.map((study) => errorsOf(study, kssOn))) };
   });

@@ -14,7 +14,7 @@ function plainlySolved(timeline, { floor, alphaWake, alphaSleep, criticalWakeH, 
   const pace = timeline.sleepPace;
   const valueAt = integrate(episodesOf(timeline), rested, (state, timeH, { asleep }, slope) => {
     const [q, u, h, kappa] = [state[0], state[1], state[2], state[3]];
-    const circadian = Math.sin((2 * Math.PI * (timeline.clock(timeH) - 21.2)) / 24);
+    const circadian = Math.sin((2 * Math.PI * (timeline.clock.at(timeH) - 21.2)) / 24);
     slope[0] = asleep
       ? pace * (-alphaSleep * (q - 0.26 * (u - 1 / etaSleep)) + xi * kappa * (circadian - 1.5))
       : -alphaWake * (q - 0.26 * u) + xi * kappa * (circadian + muWake);
@@ -44,9 +44,11 @@ it.each([1, 2, 3, 4])('follows the published equations through naps and travel, 
   const constants = seed % 2 ? LAPSE_CONSTANTS : KSS_CONSTANTS;
   const [model, expectedAt] = [new McCauley(timeline, constants), plainlySolved(timeline, constants)];
   const timesH = Array.from({ length: 900 }, (_, step) => FROM_MS / HOUR_MS + 0.37 * step);
-  const errors = shuffled(timesH, random).flatMap((timeH) => {
-    const [found, expected] = [model.at(timeH), expectedAt(timeH)];
-    return [found.steady - expected.steady, found.inertia - expected.inertia];
+  const asked = [...timesH, ...shuffled(timesH, random)];
+  const found = model.atEach(asked);
+  const errors = asked.flatMap((timeH, at) => {
+    const { steady, inertia } = expectedAt(timeH);
+    return [found.steady[at] - steady, found.withInertia[at] - steady - inertia];
   });
   expect(Math.max(...errors.map(Math.abs))).toBeLessThan(0.001);
 });

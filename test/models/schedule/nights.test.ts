@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { levelCode, levelFrom } from '../../../src/models/levels.js';
 import { levelReasons, scheduleReasons } from '../../../src/models/reasons.js';
-import { signsOf } from '../../../src/models/schedule/short-sleep.js';
+import { floorOf } from '../../../src/models/schedule/short-sleep.js';
 import { daily, dupont, hours, predictWeeks } from '../../../src/studies/schedule/made-up-weeks.js';
 import { series } from '../../../src/studies/statistics.js';
 
 const LEVELS = { elevated: 6, high: 7, severe: 8, hysteresis: 0.3 };
+const signsOf = (point) => ({ ...point, floor: floorOf(point) });
 const levelAt = (point) => levelFrom(signsOf(point), LEVELS);
 const codeAt = (point) => levelCode(levelAt(point));
 

@@ -1,8 +1,8 @@
 import { rhythm } from '../body-clock.js';
 import { decay } from '../decay.js';
-import type { Reading, ScheduleModel } from '../model.js';
+import type { ScheduleModel } from '../model.js';
 import { Episodes, type Timeline } from '../timeline.js';
-import { type Impairment, LAPSE_CONSTANTS, McCauley } from './mccauley.js';
+import { LAPSE_CONSTANTS, McCauley } from './mccauley.js';
 import { homeostatAfter, restedLevel } from './three-process.js';
 
 export interface RatingShape {
@@ -33,65 +33,45 @@ export class Rating {
   ) {
     this.levels = [restedLevel(timeline)];
     for (let episode = 0; episode < episodes.count; episode++) {
-      this.levels.push(this.levelAfter(episode, episodes.lengthH(episode)));
-      this.delaysH.push(this.delayAfter(episode, episodes.lengthH(episode)));
+      const hours = episodes.lengthH(episode);
+      const asleep = episodes.isAsleep(episode);
+      this.levels.push(homeostatAfter(this.levels[episode]!, hours, asleep, timeline.sleepPace));
+      this.delaysH.push(asleep ? this.delayAsleep(episode, hours) : this.delaysH[episode]!);
     }
   }
 
-  at(timeH: number, weights: readonly number[]): number {
+  atEach(timesH: readonly number[], weights: readonly number[]): number[] {
     const { episodes } = this;
-    const episode = episodes.at(timeH);
-    const hours = timeH - episodes.startH(episode);
-    const bodyH = this.timeline.clock(timeH) - this.delayAfter(episode, hours);
-    const mornings = hours / this.shape.morningH;
-    const morning = episodes.isAsleep(episode) || mornings > 6 ? 0 : decay(mornings * mornings);
-    const daily = weights[2]! * rhythm(bodyH, 0) + weights[3]! * rhythm(bodyH, 6);
-    return weights[0]! + weights[1]! * this.levelAfter(episode, hours) + daily + weights[4]! * morning;
+    const { clock, sleepPace } = this.timeline;
+    const { morningH } = this.shape;
+    const values = clock.atEach(timesH);
+    for (let at = 0; at < timesH.length; ) {
+      const episode = episodes.at(timesH[at]!);
+      const startH = episodes.startH(episode);
+      const asleep = episodes.isAsleep(episode);
+      const level = this.levels[episode]!;
+      const delayH = this.delaysH[episode]!;
+      for (const end = episodes.leftAt(episode, timesH, at); at < end; at++) {
+        const hours = timesH[at]! - startH;
+        const bodyH = values[at]! - (asleep ? this.delayAsleep(episode, hours) : delayH);
+        const morning = asleep || hours > 6 * morningH ? 0 : decay((hours * hours) / (morningH * morningH));
+        const daily = weights[2]! * rhythm(bodyH, 0) + weights[3]! * rhythm(bodyH, 6);
+        const homeostat = homeostatAfter(level, hours, asleep, sleepPace);
+        values[at] = weights[0]! + weights[1]! * homeostat + daily + weights[4]! * morning;
+      }
+    }
+    return values;
   }
 
-  private levelAfter(episode: number, hours: number): number {
-    return homeostatAfter(this.levels[episode]!, hours, this.episodes.isAsleep(episode), this.timeline.sleepPace);
-  }
-
-  private delayAfter(episode: number, hours: number): number {
-    const delayH = this.delaysH[episode]!;
-    if (!this.episodes.isAsleep(episode)) return delayH;
-    const middleBodyH = this.timeline.clock(this.episodes.startH(episode) + hours / 2);
+  private delayAsleep(episode: number, hours: number): number {
+    const middleBodyH = this.timeline.clock.at(this.episodes.startH(episode) + hours / 2);
     const targetH = this.shape.mostShiftH * rhythm(middleBodyH, USUAL_MID_SLEEP_H + 6);
-    return targetH + (delayH - targetH) * decay(hours / ADAPTS_IN_SLEEP_H);
+    return targetH + (this.delaysH[episode]! - targetH) * decay(hours / ADAPTS_IN_SLEEP_H);
   }
 }
 
 /** Our choice. It gives 7 on the afternoons after a fortnight of 4 h nights, and about 3 when rested. */
 const lapsesAsKss = (lapses: number): number => 7 + 2.5 * Math.log(Math.max(1, lapses) / 19);
-
-/** Lapses take most of the time, and much that is asked needs none, so they are solved only when they are read. */
-class CombinedReading implements Reading {
-  private known: Impairment | undefined;
-
-  constructor(
-    readonly kss: number,
-    private readonly chronic: McCauley,
-    private readonly timeH: number,
-  ) {}
-
-  private get impairment(): Impairment {
-    this.known ??= this.chronic.at(this.timeH);
-    return this.known;
-  }
-
-  get score(): number {
-    return this.kss;
-  }
-
-  get lapses(): number {
-    return this.impairment.steady + this.impairment.inertia;
-  }
-
-  get lapsesKss(): number {
-    return lapsesAsKss(this.impairment.steady);
-  }
-}
 
 export const combined: ScheduleModel = {
   description: 'KSS fitted to ratings by day and night, with McCauley lapses for the debt of past weeks.',
@@ -103,6 +83,12 @@ export const combined: ScheduleModel = {
     const episodes = new Episodes(timeline);
     const rating = new Rating(timeline, RATING_SHAPE, episodes);
     const chronic = new McCauley(timeline, LAPSE_CONSTANTS, episodes);
-    return (timeH) => new CombinedReading(rating.at(timeH, RATING_WEIGHTS), chronic, timeH);
+    return {
+      kss: (timesH) => rating.atEach(timesH, RATING_WEIGHTS),
+      lapses(timesH) {
+        const { steady, withInertia } = chronic.atEach(timesH);
+        return { lapses: withInertia, lapsesKss: steady.map(lapsesAsKss) };
+      },
+    };
   },
 };

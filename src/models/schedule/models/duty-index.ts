@@ -1,7 +1,7 @@
 import { rhythm } from '../body-clock.js';
 import { integrate } from '../integrate.js';
 import { RESTED_DAY_KSS } from '../kss-scale.js';
-import type { ScheduleModel } from '../model.js';
+import { atEach, type ScheduleModel } from '../model.js';
 import { dailyRhythm, KSS_PER_ALERTNESS } from './three-process.js';
 
 const MEMORY_H = 168;
@@ -20,14 +20,17 @@ export const dutyIndex: ScheduleModel = {
   run(timeline) {
     // A sum that fades in a straight line is the running total less that total's mean over the window.
     const totalAt = integrate(timeline.duties.split(timeline), [0, 0], (state, timeH, { inside }, slope) => {
-      slope[0] = inside ? 1 + NIGHT_WEIGHT * rhythm(timeline.clock(timeH), HEAVIEST_BODY_H) : 0;
+      slope[0] = inside ? 1 + NIGHT_WEIGHT * rhythm(timeline.clock.at(timeH), HEAVIEST_BODY_H) : 0;
       slope[1] = state[0]!;
     });
-    return (timeH) => {
+    const score = (timeH: number): number => {
       const meanTotal = (totalAt(timeH, 1) - totalAt(Math.max(timeline.startH, timeH - MEMORY_H), 1)) / MEMORY_H;
-      const score = Math.max(0, totalAt(timeH, 0) - meanTotal);
-      const timeOfDayKss = -KSS_PER_ALERTNESS * dailyRhythm(timeline.clock(timeH));
-      return { score, kss: RESTED_DAY_KSS + timeOfDayKss + KSS_PER_WEIGHTED_HOUR * score, lapses: null };
+      return Math.max(0, totalAt(timeH, 0) - meanTotal);
+    };
+    const timeOfDayKss = (timeH: number): number => -KSS_PER_ALERTNESS * dailyRhythm(timeline.clock.at(timeH));
+    return {
+      score: atEach(score),
+      kss: atEach((timeH) => RESTED_DAY_KSS + timeOfDayKss(timeH) + KSS_PER_WEIGHTED_HOUR * score(timeH)),
     };
   },
 };

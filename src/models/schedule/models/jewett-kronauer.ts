@@ -1,6 +1,6 @@
 import { integrate } from '../integrate.js';
 import { kssLine } from '../kss-scale.js';
-import type { ScheduleModel } from '../model.js';
+import { atEach, type ScheduleModel } from '../model.js';
 import { episodesOf, hoursAwakeAt, type Timeline } from '../timeline.js';
 
 /** Symbols are those of the paper, with its final constants for subjective alertness. */
@@ -54,11 +54,13 @@ export const jewettKronauer: ScheduleModel = {
       const amplitude = LOW_ASYMPTOTE - 3.59e-6 * Math.exp(homeostat / 0.087);
       return homeostat + amplitude * (0.91 * valueAt(timeH, VARIABLES.x) - 0.29 * valueAt(timeH, VARIABLES.xc));
     };
-    return (timeH) => {
-      const steady = steadyAt(timeH);
+    const inertiaAt = (timeH: number): number => {
       const awakeH = hoursAwakeAt(timeline, timeH);
-      const inertia = Math.min(GREATEST_INERTIA, steadyAt(timeH - awakeH)) * Math.exp(-awakeH / INERTIA_TAU_H);
-      return { score: steady - inertia, kss: toKss(steady), lapses: null };
+      return Math.min(GREATEST_INERTIA, steadyAt(timeH - awakeH)) * Math.exp(-awakeH / INERTIA_TAU_H);
+    };
+    return {
+      kss: atEach((timeH) => toKss(steadyAt(timeH))),
+      score: atEach((timeH) => steadyAt(timeH) - inertiaAt(timeH)),
     };
   },
 };

@@ -1,4 +1,3 @@
-import { rhythm } from '../body-clock.js';
 import { decay } from '../decay.js';
 import { cubicAt } from '../integrate.js';
 import type { ScheduleModel } from '../model.js';
@@ -49,23 +48,28 @@ const ZETA = 1.31;
 /** The paper's sine starts at 21.2 h. */
 const PEAK_BODY_H = 21.2 + 6;
 
-/** Impairment before sleep inertia, and the inertia to add to it. */
-export interface Impairment {
-  readonly steady: number;
-  readonly inertia: number;
-}
-
 /** Short enough to stay within 0.001 of runs with far finer steps. */
 const stepsIn = (hours: number, asleep: boolean): number => Math.max(1, Math.ceil(hours / (asleep ? 1 / 2 : 2 / 3)));
 
 const STATE = 4;
 /** Each node between steps holds q, its slope per step and, in sleep, h. */
 const NODE = 3;
+/** Room for the daily rhythm at each half step of the episode being crossed. */
+const rhythms: number[] = [];
 
 /** h in sleep follows a fading mean of q, here by Simpson's rule. `fade` is over half the way. */
 function inertiaAfter(h: number, fade: number, firstQ: number, middleQ: number, lastQ: number): number {
   const target = ((firstQ * fade + 4 * middleQ) * fade + lastQ) * (GAMMA / ((fade + 4) * fade + 1));
   return target + (h - target) * fade * fade;
+}
+
+/** q, `x` of the way through the step that starts at `node`. */
+const pressureAt = (nodes: readonly number[], node: number, x: number): number =>
+  cubicAt(x, nodes[node]!, nodes[node + NODE]!, nodes[node + 1]!, nodes[node + NODE + 1]!);
+
+function inertiaAsleep(nodes: readonly number[], node: number, x: number, stepH: number): number {
+  const fade = decay((NU * x * stepH) / 2);
+  return inertiaAfter(nodes[node + 2]!, fade, nodes[node]!, pressureAt(nodes, node, x / 2), pressureAt(nodes, node, x));
 }
 
 /**
@@ -88,30 +92,30 @@ export class McCauley {
     this.states = [...constants.rested];
   }
 
-  at(timeH: number): Impairment {
-    const { episodes, nodes, constants } = this;
-    const episode = episodes.at(timeH);
-    while (this.episode !== episode) this.cross(Math.min(episode, this.states.length / STATE - 1));
-    const hours = timeH - episodes.startH(episode);
-    const position = (hours / episodes.lengthH(episode)) * this.steps;
-    const step = Math.min(this.steps - 1, position | 0);
-    const node = step * NODE;
-    const x = position - step;
-    const q = this.pressureAt(node, x);
-    const h = episodes.isAsleep(episode) ? this.inertiaAsleep(node, x) : nodes[2]! * decay(NU * hours);
-    return { steady: constants.floor + q, inertia: constants.xi * h };
-  }
-
-  /** q, `x` of the way through the step that starts at `node`. */
-  private pressureAt(node: number, x: number): number {
-    const { nodes } = this;
-    return cubicAt(x, nodes[node]!, nodes[node + NODE]!, nodes[node + 1]!, nodes[node + NODE + 1]!);
-  }
-
-  private inertiaAsleep(node: number, x: number): number {
-    const { nodes } = this;
-    const fade = decay((NU * x * this.episodes.lengthH(this.episode)) / this.steps / 2);
-    return inertiaAfter(nodes[node + 2]!, fade, nodes[node]!, this.pressureAt(node, x / 2), this.pressureAt(node, x));
+  /** Impairment before sleep inertia, and with it. */
+  atEach(timesH: readonly number[]): { steady: number[]; withInertia: number[] } {
+    const { episodes, nodes } = this;
+    const { floor, xi } = this.constants;
+    const steady = timesH.slice();
+    const withInertia = timesH.slice();
+    for (let at = 0; at < timesH.length; ) {
+      const episode = episodes.at(timesH[at]!);
+      while (this.episode !== episode) this.cross(Math.min(episode, this.states.length / STATE - 1));
+      const { steps } = this;
+      const startH = episodes.startH(episode);
+      const stepH = episodes.lengthH(episode) / steps;
+      const asleep = episodes.isAsleep(episode);
+      for (const end = episodes.leftAt(episode, timesH, at); at < end; at++) {
+        const hours = timesH[at]! - startH;
+        const step = Math.min(steps - 1, (hours / stepH) | 0);
+        const x = hours / stepH - step;
+        const q = pressureAt(nodes, NODE * step, x);
+        const h = asleep ? inertiaAsleep(nodes, NODE * step, x, stepH) : nodes[2]! * decay(NU * hours);
+        steady[at] = floor + q;
+        withInertia[at] = floor + q + xi * h;
+      }
+    }
+    return { steady, withInertia };
   }
 
   /** Fourth-order Runge-Kutta for q and u, with κ and waking h in closed form. */
@@ -119,7 +123,6 @@ export class McCauley {
     const { nodes, states, constants, episodes } = this;
     const { clock, sleepPace } = this.timeline;
     const asleep = episodes.isAsleep(episode);
-    const startH = episodes.startH(episode);
     const lengthH = episodes.lengthH(episode);
     const steps = stepsIn(lengthH, asleep);
     const halfStepH = lengthH / steps / 2;
@@ -152,30 +155,29 @@ export class McCauley {
     let kappa = states[STATE * episode + 3]!;
     // What fades at the rate λ is κ in sleep, and 1/κ - 1 in waking.
     let fading = asleep ? kappa : 1 / kappa - 1;
-    let firstDrive = 0;
-    let middleDrive = 0;
-    for (let half = 0, node = 0; half <= 2 * steps; half++, fading *= kappaFade) {
+    clock.sampleRhythm(PEAK_BODY_H, episodes.startH(episode), halfStepH, 2 * steps + 1, rhythms);
+    let drive = gain * kappa * (rhythms[0]! + mu);
+    let slope = qq * q + qu * u + drive;
+    for (let step = 0; ; step++) {
+      nodes[NODE * step] = q;
+      nodes[NODE * step + 1] = slope;
+      nodes[NODE * step + 2] = h;
+      if (step === steps) break;
+      const firstQ = q;
+      const firstSlope = slope;
+      const firstDrive = drive;
+      fading *= kappaFade;
+      const middleDrive = gain * (asleep ? fading : 1 / (1 + fading)) * (rhythms[2 * step + 1]! + mu);
+      fading *= kappaFade;
       kappa = asleep ? fading : 1 / (1 + fading);
-      const drive = gain * kappa * (rhythm(clock(startH + half * halfStepH), PEAK_BODY_H) + mu);
-      if (half & 1) {
-        middleDrive = drive;
-        continue;
-      }
-      if (half > 0) {
-        const turnedQ = stateTurn * q + (firstTurn * firstDrive + middleTurn * middleDrive);
-        const turnedU = stateTurn * u;
-        const driven = firstSame * firstDrive + middleSame * middleDrive + drive * (1 / 6);
-        q = stateSame * q + driven + (qq * turnedQ + qu * turnedU);
-        u = stateSame * u + (uq * turnedQ + uu * turnedU);
-      }
-      nodes[node] = q;
-      nodes[node + 1] = qq * q + qu * u + drive;
-      if (asleep && half > 0) {
-        h = inertiaAfter(h, inertiaFade, nodes[node - NODE]!, this.pressureAt(node - NODE, 1 / 2), q);
-      }
-      nodes[node + 2] = h;
-      firstDrive = drive;
-      node += NODE;
+      drive = gain * kappa * (rhythms[2 * step + 2]! + mu);
+      const turnedQ = stateTurn * q + (firstTurn * firstDrive + middleTurn * middleDrive);
+      const turnedU = stateTurn * u;
+      const driven = firstSame * firstDrive + middleSame * middleDrive + drive * (1 / 6);
+      q = stateSame * q + driven + (qq * turnedQ + qu * turnedU);
+      u = stateSame * u + (uq * turnedQ + uu * turnedU);
+      slope = qq * q + qu * u + drive;
+      if (asleep) h = inertiaAfter(h, inertiaFade, firstQ, cubicAt(1 / 2, firstQ, q, firstSlope, slope), q);
     }
     if (states.length === STATE * (episode + 1)) states.push(q, u + uOrigin, asleep ? h : h * inertiaFade, kappa);
     this.episode = episode;
@@ -190,11 +192,13 @@ export const mccauley: ScheduleModel = {
   source: 'McCauley et al. 2024',
   ours: false,
   run(timeline) {
-    const lapses = new McCauley(timeline, LAPSE_CONSTANTS);
+    const impairment = new McCauley(timeline, LAPSE_CONSTANTS);
     const sleepiness = new McCauley(timeline, KSS_CONSTANTS);
-    return (timeH) => {
-      const { steady, inertia } = lapses.at(timeH);
-      return { score: steady + inertia, kss: sleepiness.at(timeH).steady, lapses: steady + inertia };
+    const score = (timesH: readonly number[]): number[] => impairment.atEach(timesH).withInertia;
+    return {
+      score,
+      kss: (timesH) => sleepiness.atEach(timesH).steady,
+      lapses: (timesH) => ({ lapses: score(timesH) }),
     };
   },
 };

@@ -1,6 +1,6 @@
 import { rhythm } from '../body-clock.js';
 import { kssLine } from '../kss-scale.js';
-import type { ScheduleModel } from '../model.js';
+import { atEach, type ScheduleModel } from '../model.js';
 import { indexByStart, lengthOf } from '../spans.js';
 import { type Episode, episodesOf, type Timeline } from '../timeline.js';
 
@@ -44,7 +44,7 @@ function solve(timeline: Timeline, form: Form): (timeH: number) => { steady: num
     for (let minute = 0; minute < minutes; minute++) {
       const restoring = timeline.sleepPace * Math.min(1, minutes - minute);
       const debt = form.debtPerUnit * (capacity - level);
-      intensity = sleepIntensity(form, debt, arousal(timeline.clock(episode.startH + minute / 60)));
+      intensity = sleepIntensity(form, debt, arousal(timeline.clock.at(episode.startH + minute / 60)));
       if (minute >= MINUTES_TO_SETTLE) level = Math.min(capacity, level + restoring * intensity);
       if (form.capacityAdapts)
         capacity = Math.min(FULL_RESERVOIR, capacity + restoring * capacityChange(capacity, debt));
@@ -65,7 +65,7 @@ function solve(timeline: Timeline, form: Form): (timeH: number) => { steady: num
     const now = episode.levels?.[Math.round(minutes)] ?? Math.max(0, episode.level - USE_PER_MINUTE * minutes);
     const groggy = !episode.levels && minutes > 0 && minutes <= INERTIA_MINUTES && episode.intensity > 0;
     return {
-      steady: effectiveness(now, arousal(timeline.clock(timeH))),
+      steady: effectiveness(now, arousal(timeline.clock.at(timeH))),
       inertia: groggy ? -5 * Math.exp((-0.04 * minutes) / episode.intensity) : 0,
     };
   };
@@ -82,10 +82,11 @@ const modelOf = (form: Form, description: string): ScheduleModel => ({
   ours: false,
   run(timeline) {
     const partsAt = solve(timeline, form);
-    return (timeH) => {
+    const score = (timeH: number): number => {
       const { steady, inertia } = partsAt(timeH);
-      return { score: steady + inertia, kss: toKss(steady), lapses: null };
+      return steady + inertia;
     };
+    return { score: atEach(score), kss: atEach((timeH) => toKss(partsAt(timeH).steady)) };
   },
 });
 

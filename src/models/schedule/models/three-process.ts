@@ -1,6 +1,6 @@
 import { rhythm } from '../body-clock.js';
 import { decay } from '../decay.js';
-import type { ScheduleModel } from '../model.js';
+import { atEach, type ScheduleModel } from '../model.js';
 import { solveByEpisode, type Timeline } from '../timeline.js';
 
 const LOW_ASYMPTOTE = 2.4;
@@ -40,12 +40,7 @@ export const homeostat = (timeline: Timeline, initial: number): ((timeH: number)
 
 /** The level of process S at which people fall asleep. */
 export const restedLevel = ({ clock, startH }: Timeline): number =>
-  ALERTNESS_AT_SLEEP_ONSET - dailyRhythm(clock(startH));
-
-function threeProcessKss(timeline: Timeline): (timeH: number) => number {
-  const levelAt = homeostat(timeline, restedLevel(timeline));
-  return (timeH) => 9.68 - KSS_PER_ALERTNESS * (levelAt(timeH) + dailyRhythm(timeline.clock(timeH)));
-}
+  ALERTNESS_AT_SLEEP_ONSET - dailyRhythm(clock.at(startH));
 
 export const threeProcess: ScheduleModel = {
   description: 'Sleep pressure with daily and half-daily rhythms. Levels off after a few short nights.',
@@ -54,10 +49,9 @@ export const threeProcess: ScheduleModel = {
   source: 'Åkerstedt, Folkard & Portin 2004; Ingre et al. 2014',
   ours: false,
   run(timeline) {
-    const kssAt = threeProcessKss(timeline);
-    return (timeH) => {
-      const kss = kssAt(timeH);
-      return { score: kss, kss, lapses: null };
+    const levelAt = homeostat(timeline, restedLevel(timeline));
+    return {
+      kss: atEach((timeH) => 9.68 - KSS_PER_ALERTNESS * (levelAt(timeH) + dailyRhythm(timeline.clock.at(timeH)))),
     };
   },
 };

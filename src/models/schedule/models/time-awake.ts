@@ -1,6 +1,6 @@
 import { rhythm } from '../body-clock.js';
 import { kssLine } from '../kss-scale.js';
-import type { ScheduleModel } from '../model.js';
+import { atEach, type ScheduleModel } from '../model.js';
 import { hoursAwakeAt } from '../timeline.js';
 
 /** Least squares on the constant-routine means of Jewett & Kronauer 1999; bench/schedule-fit.mjs repeats it. */
@@ -17,9 +17,10 @@ export const timeAwake: ScheduleModel = {
   higherIsWorse: false,
   source: 'Midwatch, fitted to the constant routine of Jewett & Kronauer 1999',
   ours: true,
-  run: (timeline) => (timeH) => {
-    const circadian = AMPLITUDE_MM * rhythm(timeline.clock(timeH), PEAK_BODY_H);
-    const score = INTERCEPT_MM + MM_PER_HOUR_AWAKE * hoursAwakeAt(timeline, timeH) + circadian;
-    return { score, kss: toKss(score), lapses: null };
+  run(timeline) {
+    const circadian = (timeH: number): number => AMPLITUDE_MM * rhythm(timeline.clock.at(timeH), PEAK_BODY_H);
+    const score = (timeH: number): number =>
+      INTERCEPT_MM + MM_PER_HOUR_AWAKE * hoursAwakeAt(timeline, timeH) + circadian(timeH);
+    return { score: atEach(score), kss: atEach((timeH) => toKss(score(timeH))) };
   },
 };

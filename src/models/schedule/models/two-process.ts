@@ -1,6 +1,6 @@
 import { skewedRhythm } from '../body-clock.js';
 import { kssLine } from '../kss-scale.js';
-import type { ScheduleModel } from '../model.js';
+import { atEach, type ScheduleModel } from '../model.js';
 import { solveByEpisode } from '../timeline.js';
 import { UNIFIED_2016 } from './unified.js';
 
@@ -23,9 +23,8 @@ export const twoProcess: ScheduleModel = {
         ? pressure * Math.exp((-hours * timeline.sleepPace) / FALL_TAU_H)
         : 1 - (1 - pressure) * Math.exp(-hours / RISE_TAU_H),
     );
-    return (timeH) => {
-      const score = pressureAt(timeH) + AMPLITUDE * skewedRhythm(timeline.clock(timeH), UNIFIED_2016.riseBodyH);
-      return { score, kss: toKss(score), lapses: null };
-    };
+    const score = (timeH: number): number =>
+      pressureAt(timeH) + AMPLITUDE * skewedRhythm(timeline.clock.at(timeH), UNIFIED_2016.riseBodyH);
+    return { score: atEach(score), kss: atEach((timeH) => toKss(score(timeH))) };
   },
 };

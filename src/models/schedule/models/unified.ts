@@ -1,7 +1,7 @@
 import { clamp } from '../../clamp.js';
 import { skewedRhythm } from '../body-clock.js';
 import { kssLine } from '../kss-scale.js';
-import type { ScheduleModel } from '../model.js';
+import { atEach, type ScheduleModel } from '../model.js';
 import { TimeIndex } from '../spans.js';
 import { type CaffeineDose, solveByEpisode, type Timeline } from '../timeline.js';
 
@@ -64,7 +64,7 @@ export function unifiedLapses(timeline: Timeline, constants: UnifiedConstants): 
           debt: relax(state.debt, ceiling, hours, debtTauH),
         },
   );
-  return (timeH) => stateAt(timeH).pressure + amplitude * skewedRhythm(timeline.clock(timeH), riseBodyH);
+  return (timeH) => stateAt(timeH).pressure + amplitude * skewedRhythm(timeline.clock.at(timeH), riseBodyH);
 }
 
 /** The share of lapses that caffeine leaves. The equation is for one dose; adding doses up is our own rule. */
@@ -94,11 +94,11 @@ export const unified: ScheduleModel = {
   run(timeline) {
     const lapsesAt = unifiedLapses(timeline, UNIFIED_2016);
     const factorAt = caffeineFactor(timeline.caffeine);
-    return (timeH) => {
+    const score = atEach((timeH) => {
       const plain = lapsesAt(timeH);
       // Shrinking a negative count would make caffeine harmful.
-      const score = plain > 0 ? plain * factorAt(timeH) : plain;
-      return { score, kss: toKss(score), lapses: score };
-    };
+      return plain > 0 ? plain * factorAt(timeH) : plain;
+    });
+    return { score, kss: (timesH) => score(timesH).map(toKss), lapses: (timesH) => ({ lapses: score(timesH) }) };
   },
 };
