@@ -110,10 +110,10 @@ export function predictSchedule(request: ScheduleRequest): SchedulePrediction {
     sleeps: sleepsIn(plan, request),
     at: (timeMs) => peek(timeMs).whole(),
     peek,
-    sweep: (timesMs) =>
-      new Readings(
-        source.runs,
-        timesMs.map((timeMs) => pointH(inRange(timeMs))),
-      ),
+    sweep(timesMs) {
+      const timesH = timesMs.slice();
+      for (let at = 0; at < timesH.length; at++) timesH[at] = pointH(inRange(timesMs[at]!));
+      return new Readings(source.runs, timesH);
+    },
   };
 }

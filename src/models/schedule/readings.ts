@@ -8,38 +8,54 @@ export interface Runs {
   readonly others?: { readonly run: Run; shareAt(timeH: number): number };
 }
 
-/** In place, from `usual` towards `other`. */
-function mix(usual: number[], other: readonly number[] | undefined, shares: readonly number[]): number[] {
-  if (other) for (let at = 0; at < usual.length; at++) usual[at]! += shares[at]! * (other[at]! - usual[at]!);
-  return usual;
+interface Rated {
+  readonly kss: readonly number[];
+  readonly kssSd: readonly number[];
+  readonly unclipped: readonly number[];
 }
 
-function keepWithin(values: number[], min: number, max: number): number[] {
-  for (let at = 0; at < values.length; at++) values[at] = clamp(values[at]!, min, max);
-  return values;
-}
+// Lists of fractions are made by `slice` and a loop. With `map`, each starts as whole numbers and is slowly converted.
 
 /**
  * The figures of a `SchedulePoint` that come from the model, at many times: one loop for each is several times faster
  * than a point for each time. They are worked out when first read. Where habits differ, each is the mean over people.
  */
 export class Readings {
-  private readonly shares: readonly number[];
-  private rated: { readonly kss: number[]; readonly usual: number[]; readonly other?: number[] } | undefined;
+  /** Of people whose habits are not the usual ones. */
+  private readonly shares: number[];
+  private rated: Rated | undefined;
   private counted: Partial<Lapses> | undefined;
 
   constructor(
     private readonly runs: Runs,
     private readonly timesH: readonly number[],
   ) {
-    const { others } = runs;
-    this.shares = others ? timesH.map((timeH) => others.shareAt(timeH)) : [];
+    this.shares = timesH.slice();
+    for (let at = 0; at < timesH.length; at++) this.shares[at] = runs.others?.shareAt(timesH[at]!) ?? 0;
   }
 
-  private rate(): NonNullable<Readings['rated']> {
-    const usual = this.runs.usual.kss(this.timesH);
-    const other = this.runs.others?.run.kss(this.timesH);
-    this.rated = { kss: keepWithin(mix(usual.slice(), other, this.shares), 1, 9), usual, other };
+  /** In place. */
+  private mix(usual: number[], other: readonly number[] = usual, min = -Infinity, max = Infinity): number[] {
+    const { shares } = this;
+    for (let at = 0; at < usual.length; at++) {
+      usual[at] = clamp(usual[at]! + shares[at]! * (other[at]! - usual[at]!), min, max);
+    }
+    return usual;
+  }
+
+  private rate(): Rated {
+    const { runs, timesH, shares } = this;
+    const usual = runs.usual.kss(timesH);
+    const other = runs.others?.run.kss(timesH) ?? usual;
+    const kss = usual.slice();
+    const kssSd = usual.slice();
+    for (let at = 0; at < usual.length; at++) {
+      const gap = other[at]! - usual[at]!;
+      usual[at]! += shares[at]! * gap;
+      kss[at] = clamp(usual[at]!, 1, 9);
+      kssSd[at] = Math.sqrt(KSS_SD * KSS_SD + shares[at]! * (1 - shares[at]!) * gap * gap);
+    }
+    this.rated = { kss, kssSd, unclipped: usual };
     return this.rated;
   }
 
@@ -47,8 +63,8 @@ export class Readings {
     const usual = this.runs.usual.lapses?.(this.timesH);
     const other = this.runs.others?.run.lapses?.(this.timesH);
     this.counted = {
-      lapses: usual && keepWithin(mix(usual.lapses, other?.lapses, this.shares), 0, Infinity),
-      lapsesKss: usual?.lapsesKss && keepWithin(mix(usual.lapsesKss, other?.lapsesKss, this.shares), 1, 9),
+      lapses: usual && this.mix(usual.lapses, other?.lapses, 0, Infinity),
+      lapsesKss: usual?.lapsesKss && this.mix(usual.lapsesKss, other?.lapsesKss, 1, 9),
     };
     return this.counted;
   }
@@ -58,12 +74,7 @@ export class Readings {
   }
 
   get kssSd(): readonly number[] {
-    const { usual, other } = this.rated ?? this.rate();
-    return usual.map((kss, at) => {
-      const gap = other ? other[at]! - kss : 0;
-      const share = other ? this.shares[at]! : 0;
-      return Math.sqrt(KSS_SD * KSS_SD + share * (1 - share) * gap * gap);
-    });
+    return (this.rated ?? this.rate()).kssSd;
   }
 
   /** Undefined from a model that does not predict them. */
@@ -72,13 +83,12 @@ export class Readings {
   }
 
   get lapsesKss(): readonly number[] {
-    return (this.counted ?? this.count()).lapsesKss ?? this.timesH.map(() => 1);
+    return (this.counted ?? this.count()).lapsesKss ?? this.timesH.slice().fill(1);
   }
 
   get score(): readonly number[] {
     const { usual, others } = this.runs;
-    if (usual.score) return mix(usual.score(this.timesH), others?.run.score?.(this.timesH), this.shares);
-    const rated = this.rated ?? this.rate();
-    return mix(rated.usual.slice(), rated.other, this.shares);
+    if (!usual.score) return (this.rated ?? this.rate()).unclipped;
+    return this.mix(usual.score(this.timesH), others?.run.score?.(this.timesH));
   }
 }

@@ -87,7 +87,8 @@ export const combined: ScheduleModel = {
       kss: (timesH) => rating.atEach(timesH, RATING_WEIGHTS),
       lapses(timesH) {
         const { steady, withInertia } = chronic.atEach(timesH);
-        return { lapses: withInertia, lapsesKss: steady.map(lapsesAsKss) };
+        for (let at = 0; at < steady.length; at++) steady[at] = lapsesAsKss(steady[at]!);
+        return { lapses: withInertia, lapsesKss: steady };
       },
     };
   },
