@@ -16,8 +16,8 @@ import { conclude, scratchFolder, startAgent, until } from './rig.mjs';
 
 const [MINUTE_MS, HOUR_MS, DAY_MS] = [60_000, 3_600_000, 86_400_000];
 const START_MS = Date.UTC(2027, 6, 5, 14);
-/** Ten minutes would count as a jump of the clock. */
-const STEP_MS = 7.5 * MINUTE_MS;
+/** Seven to the hour, as ten minutes would count as a jump of the clock. */
+const STEP_MS = 515_000;
 const LONGEST_WAIT_MS = 20 * MINUTE_MS;
 
 const text = (fallback) => ({ type: 'string', default: fallback });
@@ -107,7 +107,8 @@ async function stop() {
 
 async function skipTo(timeMs) {
   while (nowMs < timeMs) {
-    nowMs = Math.min(timeMs, nowMs + STEP_MS);
+    const houseworkMs = nowMs - ((nowMs - START_MS - 1000) % HOUR_MS) + HOUR_MS;
+    nowMs = Math.min(timeMs, nowMs + STEP_MS, houseworkMs);
     await checkInUpTo(nowMs);
     agent.send({ stopAtMs: nowMs });
     await reached(nowMs);
@@ -183,8 +184,9 @@ await stop();
 // The hourly housekeeping counts from the start, and so falls at the turn of the hour.
 nowMs += 1000;
 await start('A later start');
-if (values.parts.includes('minutes')) await timeMinutes();
 await watchMemory(Number(values.days));
+// Last, so that they are those of an agent that has run for a while and has a history.
+if (values.parts.includes('minutes')) await timeMinutes();
 if (values.parts.includes('board')) await timeBoard();
 await stop();
 await client.endAsync(true);

@@ -3,6 +3,7 @@ import { byText, isSamePerson } from '../models/names.js';
 import type { Interval } from '../models/time.js';
 import { append } from '../roster/roster-index.js';
 import type { Database } from './database.js';
+import { keepInLists } from './keep-in-lists.js';
 
 /** `presumed` stands for a console's named operator until they are first heard, where no roster says who is on. */
 export type PresenceKind = 'speech' | 'presumed';
@@ -70,12 +71,7 @@ export class PresenceLog {
   }
 
   private keepOnly(isKept: (span: Presence) => boolean): void {
-    for (const index of [this.byOperator, this.byConsole]) {
-      for (const [key, spans] of index) {
-        if (spans.some(isKept)) index.set(key, spans.filter(isKept));
-        else index.delete(key);
-      }
-    }
+    for (const index of [this.byOperator, this.byConsole]) keepInLists(index, isKept);
   }
 
   private index(span: OpenPresence): void {

@@ -1,6 +1,7 @@
 import { mergeSignIns, type SignIn } from '../messages/shared-duty.js';
-import { PersonMap } from '../models/names.js';
+import { isSamePerson, PersonMap } from '../models/names.js';
 import type { Database } from './database.js';
+import { keepInLists } from './keep-in-lists.js';
 import type { RecordStore } from './records/record-store.js';
 
 export type PersonSignIn = SignIn & { readonly operator: string };
@@ -10,8 +11,8 @@ type Row = Omit<PersonSignIn, 'signedOut' | 'joined'> & Record<'signedOut' | 'jo
 /** The sign-ins at this agent's consoles, written through, joined with those that the records bring from others. */
 export class SignInLog {
   private readonly own = new PersonMap<PersonSignIn[]>();
-  /** Everyone who has signed in there. */
-  private readonly byConsole = new Map<string, PersonMap<string>>();
+  /** In order of end, because every tick asks which are open. */
+  private readonly byConsole = new Map<string, PersonSignIn[]>();
   private readonly known = new PersonMap<{ shared: readonly SignIn[]; all: PersonSignIn[] }>();
 
   constructor(
@@ -41,7 +42,7 @@ export class SignInLog {
   /** Brings the table and the person's record up to date with each other. The record keeps only the latest. */
   share(operator: string): void {
     const all = this.everyOneOf(operator);
-    for (const own of this.own.get(operator) ?? []) {
+    for (const own of [...(this.own.get(operator) ?? [])]) {
       const known = all.find((signIn) => isSame(signIn, own)) ?? own;
       if (known.endMs !== own.endMs || known.signedOut !== own.signedOut)
         this.write({ ...known, operator: own.operator });
@@ -51,21 +52,23 @@ export class SignInLog {
 
   /** Oldest first, at every console of the site. */
   ofOperator(operator: string, asOfMs: number): PersonSignIn[] {
-    return this.everyOneOf(operator).filter(({ startMs }) => startMs <= asOfMs);
+    const all = this.everyOneOf(operator);
+    return all.slice(0, all.findLastIndex(({ startMs }) => startMs <= asOfMs) + 1);
   }
 
   /** Those that nobody had ended by `timeMs`, though they may have lapsed. Oldest first. */
   openAt(console: string, timeMs: number): PersonSignIn[] {
     const isOpenHere = (signIn: SignIn): boolean => isOpen(signIn, timeMs) && signIn.console === console;
-    return this.peopleAt(console)
-      .filter((operator) => this.own.get(operator)?.some(isOpenHere))
+    const here = this.byConsole.get(console) ?? [];
+    const unended = here.slice(here.findLastIndex((signIn) => endOf(signIn) <= timeMs) + 1);
+    return peopleIn(unended.filter(isOpenHere))
       .flatMap((operator) => this.everyOneOf(operator).filter(isOpenHere))
       .sort((a, b) => a.startMs - b.startMs);
   }
 
   /** Everyone who has signed in at that console of this agent. */
   peopleAt(console: string): string[] {
-    return [...(this.byConsole.get(console)?.values() ?? [])];
+    return peopleIn(this.byConsole.get(console) ?? []);
   }
 
   /** Those of this agent at which the person has signed in. */
@@ -75,14 +78,17 @@ export class SignInLog {
 
   /** From memory only. */
   forget(operator: string): void {
-    for (const people of [this.own, this.known, ...this.byConsole.values()]) people.delete(operator);
+    this.keepOnly((signIn) => !isSamePerson(signIn.operator, operator));
   }
 
   /** From memory only. */
   forgetBefore(timeMs: number): void {
-    const kept = [...this.own.values()].flat().filter(({ startMs }) => startMs >= timeMs);
-    for (const index of [this.own, this.known, this.byConsole]) index.clear();
-    for (const signIn of kept) this.remember(signIn);
+    this.keepOnly(({ startMs }) => startMs >= timeMs);
+  }
+
+  private keepOnly(isKept: (signIn: PersonSignIn) => boolean): void {
+    for (const index of [this.own, this.byConsole]) keepInLists(index, isKept);
+    this.known.clear();
   }
 
   private everyOneOf(operator: string): PersonSignIn[] {
@@ -104,16 +110,26 @@ export class SignInLog {
 
   private remember(signIn: PersonSignIn): void {
     const { operator, console } = signIn;
-    this.own.set(operator, [...(this.own.get(operator) ?? []).filter((other) => !isSame(other, signIn)), signIn]);
-    this.byConsole.set(console, (this.byConsole.get(console) ?? new PersonMap<string>()).set(operator, operator));
+    const own = this.own.get(operator) ?? [];
+    const here = this.byConsole.get(console) ?? [];
+    const earlier = own.findLast((other) => isSame(other, signIn));
+    if (earlier) for (const list of [own, here]) list.splice(list.lastIndexOf(earlier), 1);
+    own.push(signIn);
+    here.splice(here.findLastIndex((other) => endOf(other) <= endOf(signIn)) + 1, 0, signIn);
+    this.own.set(operator, own);
+    this.byConsole.set(console, here);
     this.known.delete(operator);
   }
 }
 
 const isSame = (a: SignIn, b: SignIn): boolean => a.startMs === b.startMs && a.console === b.console;
 
-export const isOpen = ({ startMs, endMs }: SignIn, timeMs: number): boolean =>
-  startMs <= timeMs && timeMs < (endMs ?? Infinity);
+const endOf = ({ endMs }: SignIn): number => endMs ?? Infinity;
+
+const peopleIn = (signIns: readonly PersonSignIn[]): string[] =>
+  signIns.length > 0 ? [...new PersonMap(signIns.map(({ operator }) => [operator, operator])).values()] : [];
+
+export const isOpen = (signIn: SignIn, timeMs: number): boolean => signIn.startMs <= timeMs && timeMs < endOf(signIn);
 
 /** It took the person from every other console. One of no length only marks that they left. */
 export const isMove = ({ joined, startMs, endMs }: SignIn): boolean => !joined && endMs !== startMs;

@@ -66,9 +66,8 @@ export class VoiceStore {
       startMs,
       endMs,
     );
-    for (const { measures, embedding, ...row } of rows) {
-      yield { ...row, ...JSON.parse(measures), embedding: floatsOf(embedding) };
-    }
+    for (const { console, endMs, measures, embedding } of rows)
+      yield Object.assign(JSON.parse(measures), { console, endMs, embedding: floatsOf(embedding) });
   }
 
   /** Those who have a baseline. */
