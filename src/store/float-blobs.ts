@@ -3,4 +3,4 @@ export const blobOf = (values: Float32Array | null): Uint8Array | null =>
 
 /** Copies, since a blob's bytes need not be aligned. */
 export const floatsOf = (blob: Uint8Array | null): Float32Array | null =>
-  blob && new Float32Array(Uint8Array.from(blob).buffer);
+  blob && new Float32Array(new Uint8Array(blob).buffer);

@@ -1,19 +1,11 @@
 import { byStart } from '../models/bands.js';
 import type { Interval } from '../models/time.js';
 import type { Absence, Roster, Shift } from '../roster/roster.js';
-import type { Database } from './database.js';
+import type { Database, SqlValue } from './database.js';
 
 type ShiftRow = [operator: string, console: string | null, timezone: string | null, startMs: number, endMs: number];
 
 const SHIFTS_A_WRITE = 50;
-
-const rowOf = ({ operator, console, timezone, startMs, endMs }: Shift): ShiftRow => [
-  operator,
-  console ?? null,
-  timezone ?? null,
-  startMs,
-  endMs,
-];
 
 const TABLES = [
   'rostered_shifts',
@@ -72,8 +64,11 @@ export class RosterStore {
     database.transaction(() => {
       for (const table of TABLES) database.write(`DELETE FROM ${table}`);
       for (let first = 0; first < shifts.length; first += SHIFTS_A_WRITE) {
-        const rows = shifts.slice(first, first + SHIFTS_A_WRITE).map(rowOf);
-        database.write(`INSERT INTO rostered_shifts VALUES ${rows.map(() => '(?, ?, ?, ?, ?)')}`, ...rows.flat());
+        const batch = shifts.slice(first, first + SHIFTS_A_WRITE);
+        const values: SqlValue[] = [];
+        for (const { operator, console = null, timezone = null, startMs, endMs } of batch)
+          values.push(operator, console, timezone, startMs, endMs);
+        database.write(`INSERT INTO rostered_shifts VALUES ${batch.map(() => '(?, ?, ?, ?, ?)')}`, ...values);
       }
       for (const { operator, kind, startMs, endMs } of absences)
         database.write('INSERT INTO rostered_absences VALUES (?, ?, ?, ?)', operator, kind, startMs, endMs);
