@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { build } from 'rolldown';
 
 /** Most commands load these. The other packages load from node_modules when they are needed. */
-const BUNDLED = ['@exodus/bytes', 'commander', 'luxon', 'rxjs', 'windows-iana', 'yaml', 'zod'];
+const BUNDLED = ['@exodus/bytes', 'commander', 'luxon', 'ml-matrix', 'rxjs', 'windows-iana', 'yaml', 'zod'];
 /** Zod's messages in other languages are a third of it, and are never shown. */
 const englishOnly = {
   name: 'english-only',

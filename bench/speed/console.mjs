@@ -71,6 +71,7 @@ async function run(name, { seconds, scratch }, feed, audio) {
     'quiet, % of a core': rounded((total(after, 'cpuMs') - total(before, 'cpuMs')) / seconds / 10, 2),
     'quiet, MB': Math.round(total(after, 'megabytes')),
     'talking, MB': Math.round(total(talking, 'megabytes')),
+    'talking, less files, MB': Math.round(total(talking, 'ownMegabytes')),
   };
 }
 

@@ -30,6 +30,8 @@ export function familyUsage(pid) {
     return {
       cpuMs: MS_PER_TICK * (userTicks + systemTicks),
       megabytes: megabytes('VmRSS'),
+      // The rest is files, mostly the code of Node and ONNX Runtime, which each process counts though they share it.
+      ownMegabytes: megabytes('RssAnon'),
       peakMegabytes: megabytes('VmHWM'),
     };
   });

@@ -11,7 +11,7 @@ import { CurrentValues, namesNobody } from './current-values.js';
 import type { EmbeddedBroker } from './embedded-broker.js';
 import { JsonPublisher } from './json-publisher.js';
 import type { Publisher } from './publisher.js';
-import { EdgeNode } from './sparkplug/edge-node.js';
+import type { EdgeNode } from './sparkplug/edge-node.js';
 
 const UPKEEP_EVERY_MS = 1000;
 /** Long enough to reach the next broker of a list, or to hear from a primary host. */
@@ -48,12 +48,13 @@ export class Delivery {
   private constructor(
     private readonly options: DeliveryOptions,
     readonly brokers: Brokers,
+    Sparkplug: typeof EdgeNode | undefined,
     private readonly embedded?: Pick<EmbeddedBroker, 'stop'>,
   ) {
     const { config, database, log } = options;
     const { maxEstimates, maxAlarms } = config.outbox;
     const estimate = maxEstimates ?? Math.min(ESTIMATES_PER_CONSOLE * config.consoles.length, MOST_ESTIMATES);
-    const sparkplug = config.mqtt?.sparkplug !== undefined;
+    const sparkplug = Sparkplug !== undefined;
     this.outbox = new Outbox(database, { limits: { estimate, alarm: maxAlarms }, sparkplug });
     const isHeld = (): boolean => this.isHeld;
     this.consoles = new Map(config.consoles.map(({ id }) => [id, new CurrentValues(id, isHeld)]));
@@ -63,13 +64,16 @@ export class Delivery {
     const shared = { config, brokers, outbox: this.outbox, consoles: this.consoles, onCommand, isHeld, log };
     this.json = new JsonPublisher(shared);
     this.publishers = [this.json];
-    if (sparkplug) this.publishers.push(new EdgeNode({ ...shared, log: log.child({ link: 'sparkplug' }) }, database));
+    if (Sparkplug) this.publishers.push(new Sparkplug({ ...shared, log: log.child({ link: 'sparkplug' }) }, database));
   }
 
   /** Reads the secrets, or starts the embedded broker when the config names no other. Connects to nothing yet. */
   static async open(options: DeliveryOptions): Promise<Delivery> {
     const { mqtt, embeddedBroker, stateDir } = options.config;
-    if (mqtt) return new Delivery(options, await readBrokers(mqtt));
+    if (mqtt) {
+      const sparkplug = mqtt.sparkplug && (await import('./sparkplug/edge-node.js'));
+      return new Delivery(options, await readBrokers(mqtt), sparkplug?.EdgeNode);
+    }
     const { startEmbeddedBroker } = await import('./embedded-broker.js');
     const key = ownKey(stateDir);
     const { url, stop } = await startEmbeddedBroker(embeddedBroker.port, key);
@@ -78,7 +82,7 @@ export class Delivery {
       ...embeddedBrokerAt(new URL(url).port, stateDir),
       credentials: { username: OWN_USER, password: key },
     };
-    return new Delivery(options, brokers, {
+    return new Delivery(options, brokers, undefined, {
       stop(): Promise<void> {
         withdrawKey();
         return stop();
