@@ -22,7 +22,13 @@ await build({
   // Node would be given its CommonJS build, from which nothing can be left out.
   resolve: { mainFields: ['module', 'main'], alias: { rxjs: resolve('node_modules/rxjs/dist/esm/index.js') } },
   external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
-  output: { dir: 'dist', chunkFileNames: 'bundle/[name]-[hash].js', comments: { jsdoc: false } },
+  output: {
+    dir: 'dist',
+    chunkFileNames: 'bundle/[name]-[hash].js',
+    comments: { jsdoc: false },
+    // Nearly every command reads a config. What that needs would otherwise be thirty chunks.
+    codeSplitting: { groups: [{ name: 'config', test: /src.config.load-config\.ts$/ }] },
+  },
   plugins: [englishOnly],
 });
 // A linked `midwatch` command must stay runnable after a rebuild.
