@@ -13,6 +13,7 @@ const accountSchema = z.object({
   addedAtMs: z.number().default(0),
   salt: z.base64(),
   scrypt: z.base64().length(44),
+  scryptMib: z.literal([16, 32]).default(16),
 });
 const fileSchema = z.object({ schema: z.literal(1), accounts: z.array(accountSchema) });
 

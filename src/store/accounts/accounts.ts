@@ -7,8 +7,10 @@ import { Names, personKey } from '../../models/names.js';
 import { type Account, type Role, readAccounts, writeAccounts } from './accounts-file.js';
 import { Throttle } from './throttle.js';
 
-/** 16 MiB a hash, which suits a small edge computer; `p` makes up the time. */
-const SCRYPT_COST = { N: 2 ** 14, r: 8, p: 5 };
+/** By the memory that a hash takes; `p` makes up the time. */
+const SCRYPT_COSTS = { 16: { N: 2 ** 14, r: 8, p: 5 }, 32: { N: 2 ** 15, r: 8, p: 3, maxmem: 2 ** 26 } };
+/** glibc gives a block of this size back at once. It would keep a smaller one for good, in each of four threads. */
+const SCRYPT_MIB = 32;
 const HASH_BYTES = 32;
 const SALT_BYTES = 16;
 const LONGEST_TEXT = 128;
@@ -21,9 +23,9 @@ export const SECRET_NAMES: Readonly<Record<Role, string>> = {
   display: 'password',
 };
 
-const hash = (secret: string, salt: string): Promise<Buffer> =>
+const hash = (secret: string, salt: string, scryptMib: Account['scryptMib'] = SCRYPT_MIB): Promise<Buffer> =>
   new Promise((resolve, reject) =>
-    scrypt(secret.normalize('NFKC'), salt, HASH_BYTES, SCRYPT_COST, (error, key) =>
+    scrypt(secret.normalize('NFKC'), salt, HASH_BYTES, SCRYPT_COSTS[scryptMib], (error, key) =>
       error ? reject(error) : resolve(key),
     ),
   );
@@ -60,7 +62,7 @@ export class Accounts {
     if (this.waitMs(role, id) > 0 || this.waiting >= MOST_WAITING) return false;
     this.throttle.count(this.keyOf(role, id));
     const account = this.find(role, id);
-    const given = await this.inTurn(() => hash(secret, account?.salt ?? ''));
+    const given = await this.inTurn(() => hash(secret, account?.salt ?? '', account?.scryptMib));
     if (!account || !timingSafeEqual(given, Buffer.from(account.scrypt, 'base64'))) return false;
     this.throttle.clear(this.keyOf(role, id));
     return true;
@@ -103,7 +105,8 @@ export class Accounts {
       throw new InputError(`That is the name of a ${rival}, and both sign in on one form. Choose another.`);
     checkSecret(role, secret);
     const salt = randomBytes(SALT_BYTES).toString('base64');
-    const account = { role, id, addedAtMs: Date.now(), salt, scrypt: (await hash(secret, salt)).toString('base64') };
+    const hashed = (await hash(secret, salt)).toString('base64');
+    const account: Account = { role, id, addedAtMs: Date.now(), salt, scrypt: hashed, scryptMib: SCRYPT_MIB };
     writeAccounts(this.file, [...this.others(role, id), account]);
   }
 
