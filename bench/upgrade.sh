@@ -25,7 +25,7 @@ fi
 
 cd /trial
 exec >log 2>&1
-trap 'echo "FAILED at line $LINENO: $BASH_COMMAND"; journalctl -u midwatch -o cat | tail -20' ERR
+trap 'echo "FAILED at line $LINENO: $BASH_COMMAND"; journalctl -u midwatch -o cat | tail -8' ERR
 set -E
 config=/etc/midwatch/midwatch.yaml
 speech=/opt/midwatch/demo/night-shift.opus
@@ -122,7 +122,7 @@ echo '== The upgrade, with the broker still down'
 install_package new
 systemctl is-active midwatch
 is_empty <(dpkg --verify midwatch | sed '/midwatch.yaml$/d')
-as_service check | tail -1
+as_service check 2>&1 | tail -1
 : >heard
 start_broker
 what_must_last >after
@@ -159,5 +159,5 @@ echo '== Removal'
 apt-get remove -qq -y midwatch >apt.log 2>&1
 [ "$(systemctl show -P Result midwatch)" = success ] && [ ! -d "/proc/$pid" ] && [ -f $config ] && [ -f /var/lib/midwatch/midwatch.db ] || false
 apt-get purge -qq -y midwatch >apt.log 2>&1
-is_empty <(find /opt /var/lib -maxdepth 1 -name 'midwatch*')
+is_empty <(find /opt /var/lib -maxdepth 1 -name 'midwatch*' 2>/dev/null || true)
 echo Passed

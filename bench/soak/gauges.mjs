@@ -9,7 +9,7 @@ const MB = 1e6;
 const ALLOWED_GROWTH = {
   heapMb: 1,
   buffersMb: 2,
-  residentMb: 15,
+  agentMb: 15,
   encoderMb: 15,
   files: 0,
   resources: 2,
@@ -33,7 +33,9 @@ function ofProcess(pid, name) {
   }
 }
 
-const residentMb = (pids) => total(pids.map((pid) => 4096 * (ofProcess(pid, 'statm').split(' ')[1] ?? 0))) / MB;
+/** Without the pages of program files, which the kernel drops and reads again as it pleases. */
+const ownMb = (pids) =>
+  total(pids.map((pid) => 1024 * (/RssAnon:\s*(\d+)/.exec(ofProcess(pid, 'status'))?.[1] ?? 0))) / MB;
 
 export function gaugesOf(agent, board, stateFolder) {
   const samples = [];
@@ -41,22 +43,22 @@ export function gaugesOf(agent, board, stateFolder) {
     async sample(at) {
       const page = await board.measure();
       agent.send({});
-      const [{ heapUsed, external, rss, resources }] = await once(agent, 'message');
+      const [{ heapUsed, external, resources }] = await once(agent, 'message');
       // The trainer comes and goes, with one socket.
       const children = childrenOf(agent.pid);
       const trainer = children.find((pid) => ofProcess(pid, 'cmdline').includes('trainer'));
       const row = {
         heapMb: heapUsed / MB,
         buffersMb: external / MB,
-        residentMb: rss / MB,
-        encoderMb: residentMb(children.filter((pid) => pid !== trainer)),
+        agentMb: ownMb([agent.pid]),
+        encoderMb: ownMb(children.filter((pid) => pid !== trainer)),
         files: readdirSync(`/proc/${agent.pid}/fd`).length - (trainer ? 1 : 0),
         resources,
         diskMb: total(readdirSync(stateFolder).map((name) => statSync(join(stateFolder, name)).size)) / MB,
         pageHeapMb: page.heapBytes / MB,
         pageNodes: page.nodes,
         listeners: page.listeners,
-        rendererMb: residentMb(page.renderers),
+        rendererMb: ownMb(page.renderers),
       };
       if (samples.push(row) === 1) printLine(['at', ...Object.keys(row)]);
       printLine([at, ...Object.values(row).map((value) => Math.round(value * 10) / 10)]);
