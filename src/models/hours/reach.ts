@@ -13,32 +13,21 @@ const fullRestMsOf = (rule: HoursRule): number =>
   );
 
 /**
- * No duty before this span bears on a limit in `period`, and no duty in `period` on a limit after it. It is the work
+ * All of `duties` that can bear on a limit in `period`, or whose limits a duty in `period` can change. That is the work
  * set around `period`, the longest window on either side, and the rest of the work sets that those touch.
  */
-export function reachOf(
+export function bearingOn(
   { rules, longestBreakMs }: HoursRules,
   duties: readonly Interval[],
   { handoverMs = 0 }: HoursOptions,
   period: Interval,
-): Interval {
+): Interval[] {
   const restMs = handoverMs + Math.max(longestBreakMs, ...rules.map(fullRestMsOf));
   const windowMs = handoverMs + Math.max(0, ...rules.map(windowMsOf));
   const sets = mergeIntervals([...duties, period], restMs);
   const own = sets.find(({ endMs }) => endMs >= period.endMs) ?? period;
   const first = sets.find(({ endMs }) => endMs >= own.startMs - windowMs) ?? own;
   const last = sets.findLast(({ startMs }) => startMs <= own.endMs + windowMs) ?? own;
-  return { startMs: first.startMs, endMs: last.endMs };
-}
-
-/** All of `duties` that can bear on a limit in `period`. */
-export function bearingOn(
-  rules: HoursRules,
-  duties: readonly Interval[],
-  options: HoursOptions,
-  period: Interval,
-): Interval[] {
-  const reach = reachOf(rules, duties, options, period);
   // Put this way round, times that are no numbers stay in, to be refused.
-  return duties.filter(({ startMs, endMs }) => !(endMs < reach.startMs || startMs > reach.endMs));
+  return duties.filter(({ startMs, endMs }) => !(endMs < first.startMs || startMs > last.endMs));
 }

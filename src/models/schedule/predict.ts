@@ -43,6 +43,16 @@ function bodyClockFor({ timezone, zoneChanges = [] }: ScheduleRequest, span: Spa
   return new BodyClock(offsets, delayH);
 }
 
+function spansIn(known: Span, intervals: readonly Interval[] = []): Span[] {
+  const spans: Span[] = [];
+  for (const { startMs, endMs } of intervals) {
+    const startH = startMs / MS_PER_HOUR;
+    const endH = endMs / MS_PER_HOUR;
+    if (endH > known.startH && startH < known.endH) spans.push({ startH, endH });
+  }
+  return spans;
+}
+
 const roomLux = (): number => ROOM_LUX;
 
 /** The sleep behind a prediction, and the same as a model sees it. */
@@ -54,16 +64,11 @@ export function planTimeline(
   const span = { startH: fromMs / MS_PER_HOUR - RUN_IN_DAYS * 24, endH: (toMs + MARGIN_MS) / MS_PER_HOUR + 1 };
   // The sleep at the end of the span is shaped by the days after it.
   const known = { startH: span.startH, endH: span.endH + 4 * 24 };
-  const spansOf = (intervals: readonly Interval[] = []): Span[] =>
-    intervals
-      .filter(({ startMs, endMs }) => endMs / MS_PER_HOUR > known.startH && startMs / MS_PER_HOUR < known.endH)
-      .map(({ startMs, endMs }) => ({ startH: startMs / MS_PER_HOUR, endH: endMs / MS_PER_HOUR }));
-
   const clock = bodyClockFor(request, known, CHRONOTYPE_DELAY_HOURS[profile.chronotype]);
-  const duties = new SpanSet(spansOf(request.duties));
-  const reported = spansOf(request.reportedSleep);
-  const [extra, awake] = [spansOf(request.extraSleep), new SpanSet(spansOf(request.awake))];
-  const foreseen = request.foreseenDuties ? new SpanSet(spansOf(request.foreseenDuties)) : duties;
+  const duties = new SpanSet(spansIn(known, request.duties));
+  const reported = spansIn(known, request.reportedSleep);
+  const [extra, awake] = [spansIn(known, request.extraSleep), new SpanSet(spansIn(known, request.awake))];
+  const foreseen = request.foreseenDuties ? new SpanSet(spansIn(known, request.foreseenDuties)) : duties;
   const plan = planSleep({ span, clock, profile, duties, foreseen, reported, extra, awake });
   const timeline: Timeline = {
     startH: plan.startH,

@@ -1,6 +1,5 @@
 import { bestCoverFirst } from '../../models/cover-order.js';
 import type { HoursFinding } from '../../models/hours/check-hours.js';
-import { reachOf } from '../../models/hours/reach.js';
 import { byName, isSamePerson } from '../../models/names.js';
 import { round } from '../../models/rounding.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
@@ -8,8 +7,8 @@ import { sum } from '../../models/statistics.js';
 import { type Interval, MS_PER_DAY, MS_PER_HOUR, overlaps } from '../../models/time.js';
 import { hasLeftBy, isQualifiedFor } from '../eligibility.js';
 import { NEW_ID } from '../roster-index.js';
-import { assessShift, highestOf, hoursOf, type ShiftOutlook, sampleTimes, within } from './assess.js';
-import { limitsAdded, limitsExceeded } from './limits.js';
+import { assessShift, hoursOf, type ShiftOutlook, sampleTimes, within } from './assess.js';
+import { limitsAddedBy } from './limits.js';
 import { checkDuty, type Method, type Person, predictFor, withDuty } from './person.js';
 
 export const NEXT_DAYS = 7;
@@ -80,10 +79,26 @@ export function unknownAbout({ operator, duties, roster }: Person, shift: Interv
   return startsSoon && roster.doubtAbout(operator, shift.startMs) === NEW_ID ? NEW_ID : undefined;
 }
 
-/** The span in which taking `shift` can change what the hours rules find. */
-function limitsReach({ operator, duties }: Person, shift: Interval, { hours }: Method): Interval {
-  const { endMs } = hours ? reachOf(hours.rules, duties, hours.optionsFor(operator), shift) : shift;
-  return { startMs: shift.startMs, endMs };
+/** Hours off before and after. Null where no duty is known. */
+function restAround({ startMs, endMs }: Interval, duties: readonly Interval[]): [number | null, number | null] {
+  let beforeMs = Infinity;
+  let afterMs = Infinity;
+  for (const duty of duties) {
+    if (duty.endMs <= startMs) beforeMs = Math.min(beforeMs, startMs - duty.endMs);
+    if (duty.startMs >= endMs) afterMs = Math.min(afterMs, duty.startMs - endMs);
+  }
+  const inHours = (ms: number): number | null => (ms < Infinity ? round(ms / MS_PER_HOUR, 2) : null);
+  return [inHours(beforeMs), inHours(afterMs)];
+}
+
+/** The largest during `duty`. A peak near the top of the scale cannot rise much, so its rise would favour the most tired. */
+function riseIn(duty: Interval, without: SchedulePrediction, taken: SchedulePrediction): number {
+  const timesMs = sampleTimes(duty);
+  const before = without.sweep(timesMs).kss;
+  return round(
+    taken.sweep(timesMs).kss.reduce((most, kss, at) => Math.max(most, kss - before[at]!), -Infinity),
+    1,
+  );
 }
 
 /** How someone's next shifts would go takes as long as all the rest, and is not needed to rank them. */
@@ -95,21 +110,9 @@ export function tryOut(person: Person, { startMs, endMs }: Interval, method: Met
   const nextDays = { startMs: shift.endMs, endMs: shift.endMs + NEXT_DAYS * MS_PER_DAY };
   const horizon = { startMs: shift.startMs - MS_PER_DAY, endMs: nextDays.endMs };
   const [without, taken] = [predictFor(person, method, horizon), predictFor(covering, method, horizon)];
-  const next = within(person.duties, nextDays).map((duty) => {
-    // A peak that is already near the top of the scale cannot rise much, so it would favour the most tired.
-    const timesMs = sampleTimes(duty);
-    const before = without.sweep(timesMs).kss;
-    return { duty, riseKss: round(highestOf(taken.sweep(timesMs).kss.map((kss, at) => kss - before[at]!)), 1) };
-  });
-  let [lastEndMs, nextStartMs] = [-Infinity, Infinity];
-  for (const duty of person.duties) {
-    if (duty.endMs <= startMs) lastEndMs = Math.max(lastEndMs, duty.endMs);
-    if (duty.startMs >= endMs) nextStartMs = Math.min(nextStartMs, duty.startMs);
-  }
-  const restHours = (ms: number): number | null => (ms < Infinity ? round(ms / MS_PER_HOUR, 2) : null);
-  const [restBeforeHours, restAfterHours] = [restHours(startMs - lastEndMs), restHours(nextStartMs - endMs)];
+  const next = within(person.duties, nextDays).map((duty) => ({ duty, riseKss: riseIn(duty, without, taken) }));
+  const [restBeforeHours, restAfterHours] = restAround(shift, person.duties);
   const sleptHours = ({ sleeps }: SchedulePrediction): number => sum(within(sleeps, horizon).map(hoursOf));
-  const reach = limitsReach(person, shift, method);
   return {
     operator: person.operator,
     shift: assessShift(covering, method, taken, shift),
@@ -120,7 +123,7 @@ export function tryOut(person: Person, { startMs, endMs }: Interval, method: Met
     nextShifts: () => next.map(({ duty, riseKss }) => ({ ...assessShift(covering, method, taken, duty), riseKss })),
     nextRiseKss: Math.max(0, ...next.map(({ riseKss }) => riseKss)),
     nextDaysKnown: person.roster?.covers(person.operator, nextDays.endMs - 1) ?? false,
-    limits: limitsAdded(limitsExceeded(person, method, reach), limitsExceeded(covering, method, reach)),
+    limits: limitsAddedBy(person, shift, method),
   };
 }
 

@@ -1,4 +1,5 @@
 import { checkHours, type HoursFinding } from '../../models/hours/check-hours.js';
+import { bearingOn } from '../../models/hours/reach.js';
 import { type Interval, overlaps } from '../../models/time.js';
 import type { Method, Person } from './person.js';
 
@@ -13,6 +14,16 @@ export const limitsAdded = (before: readonly HoursFinding[], after: readonly Hou
     ({ ruleId, duty, value }) =>
       !before.some((earlier) => earlier.ruleId === ruleId && earlier.value === value && overlaps(earlier.duty, duty)),
   );
+
+/** The same for taking on one more duty. */
+export function limitsAddedBy({ operator, duties }: Person, duty: Interval, { hours }: Method): HoursFinding[] {
+  if (!hours) return [];
+  const options = hours.optionsFor(operator);
+  const near = bearingOn(hours.rules, duties, options, duty);
+  const fromThenOn = { startMs: duty.startMs, endMs: Infinity };
+  const after = checkHours(hours.rules, [...near, duty], options, fromThenOn);
+  return after.length === 0 ? [] : limitsAdded(checkHours(hours.rules, near, options, fromThenOn), after);
+}
 
 export const ruleIdsOf = (findings: readonly HoursFinding[]): string[] => [
   ...new Set(findings.map(({ ruleId }) => ruleId)),

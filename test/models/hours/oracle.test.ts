@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { expect, it } from 'vitest';
 import { checkHours, nextHoursLimit } from '../../../src/models/hours/check-hours.js';
-import { reachOf } from '../../../src/models/hours/reach.js';
+import { bearingOn } from '../../../src/models/hours/reach.js';
 import type { HoursRule, HoursRules, Restart, ShiftFilter, TimeOfDay } from '../../../src/models/hours/rules.js';
 import { hoursRulesSchema } from '../../../src/roster/hours-rules/rules-schema.js';
 import { at, HOUR, timezone } from './rosters.js';
@@ -265,7 +265,8 @@ it.each(Object.entries(LIMITS))('finds the same from only the duty within reach,
         all.filter(({ atMs, untilMs }) => untilMs > duty.startMs && atMs <= duty.endMs),
       );
       const others = duties.filter((other) => other !== duty);
-      const isBeyond = ({ untilMs }) => untilMs > reachOf(rules, others, options, duty).endMs;
+      const lastMs = Math.max(duty.endMs, ...bearingOn(rules, others, options, duty).map(({ endMs }) => endMs));
+      const isBeyond = ({ untilMs }) => untilMs > lastMs;
       expect(checkHours(rules, others, options).filter(isBeyond)).toEqual(all.filter(isBeyond));
     }),
     { seed: 755, numRuns: 150 },
