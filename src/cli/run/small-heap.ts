@@ -20,4 +20,6 @@ export function keepHeapSmall(config: Config): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // On two busy cores, the helper threads mostly wait for each other.
   setFlagsFromString('--no-parallel-scavenge');
+  // A small buffer keeps its whole pool alive, and mqtt-packet keeps one for each length of packet up to 16,384.
+  Buffer.poolSize = 256;
 }
