@@ -30,11 +30,11 @@ const SHIFT_MS = 12 * HOUR_MS;
 const CHAPTERS = { 'op-1': '1188-133604', 'op-2': '2094-142345', 'op-3': '3729-6852', 'op-4': '8455-210777' };
 const OPERATORS = Object.keys(CHAPTERS);
 const ENROLMENT_SECONDS = 200;
-const CALL_SECONDS = 100;
+const CALL_SECONDS = 130;
 /** The shortest chapter is just under 300 s. */
-const LATEST_CALL_SECONDS = 190;
-/** At the least. A minute of speech makes one example to learn from. */
-const WINDOWS_A_CALL = 42;
+const LATEST_CALL_SECONDS = 160;
+/** At the least. The first example to learn from needs 90 s of speech. */
+const WINDOWS_A_CALL = 60;
 const CHECK_INS_A_SHIFT = 4;
 /** As short as it can be, so that it acts. Learning needs the check-ins and duty of 30 shifts. */
 const RETENTION = {
@@ -93,7 +93,8 @@ async function start(env) {
 /** Two days, two nights and four off. Every fifth shift is handed, at short notice, to someone who is off. */
 const isHandedOver = (shift) => shift % 5 === 4;
 const plannedFor = (shift) => OPERATORS.at((Math.floor(shift / 4) - (shift & 1)) % 4);
-const workedBy = (shift) => (isHandedOver(shift) ? OPERATORS[(Math.floor(shift / 4) + 1) % 4] : plannedFor(shift));
+const restedAt = (shift) => OPERATORS[(Math.floor(shift / 4) + (shift % 4 < 2 ? 1 : 2)) % 4];
+const workedBy = (shift) => (isHandedOver(shift) ? restedAt : plannedFor)(shift);
 
 /** As it stands just before the shift `next`: two weeks back, and a month ahead. */
 function writeRoster(firstMs, next) {
@@ -147,7 +148,7 @@ async function soakDays(days) {
     const call = inRig('calls', `${iso(nowMs - 10 * MINUTE_MS).replace(/[-:]|\.000/g, '')}.wav`);
     renameSync(recordCall(operator, LATEST_CALL_SECONDS * random(), CALL_SECONDS, tempo), call);
     // The clock must move for the count to show.
-    for (const giveUpMs = nowMs + HOUR_MS; latest.estimate.voiceWindows < WINDOWS_A_CALL; await sleep(1000)) {
+    for (const giveUpMs = nowMs + 1.5 * HOUR_MS; latest.estimate.voiceWindows < WINDOWS_A_CALL; await sleep(1000)) {
       if (nowMs > giveUpMs) throw new Error(`${call} was not scored: ${JSON.stringify(latest.estimate)}`);
       await runUntil(nowMs + MINUTE_MS);
     }
