@@ -1,7 +1,7 @@
 import { type Crew, VALID_FOR_MS } from '../messages/console.js';
 import type { HistoryPoint } from '../messages/queries/answers.js';
 import { cutTo } from '../models/bands.js';
-import { type Interval, MS_PER_MINUTE, MS_PER_SECOND } from '../models/time.js';
+import { type Interval, MS_PER_MINUTE, MS_PER_SECOND, mergeIntervals } from '../models/time.js';
 import type { Database } from './database.js';
 
 const POINT_MS = 5 * MS_PER_MINUTE;
@@ -76,6 +76,16 @@ export class History {
     this.save();
     const sql = `SELECT ${COLUMNS} FROM history WHERE ${key} = ? AND time_ms >= ? AND time_ms < ? ORDER BY time_ms`;
     return cutTo(this.database.all<HistoryPoint>(sql, id, range.startMs - LONGEST_POINT_MS, range.endMs), range);
+  }
+
+  /** When a console gave estimates, cut to `range`. */
+  spellsAt(console: string, range: Interval): Interval[] {
+    this.save();
+    const sql =
+      'SELECT time_ms AS startMs, end_ms AS endMs FROM history WHERE console = ? AND time_ms >= ? AND time_ms < ?';
+    return mergeIntervals(
+      cutTo(this.database.all<Interval>(sql, console, range.startMs - LONGEST_POINT_MS, range.endMs), range),
+    );
   }
 
   /** As they were published at the point's peak. Null for a point from before reasons were kept. */

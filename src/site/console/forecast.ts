@@ -2,6 +2,7 @@ import { formatUtc } from '../../files/time-text.js';
 import { type Forecast, type ForecastLimit, type ForecastPoint, header } from '../../messages/console.js';
 import { LONGEST_BREAK_MS } from '../../models/duty.js';
 import { type HoursLimit, rulesShortOfHistory } from '../../models/hours/check-hours.js';
+import { lastResult } from '../../models/last-result.js';
 import { type LevelThresholds, levelFrom, publishedLevel, type Quality } from '../../models/levels.js';
 import { MS_PER_MINUTE, mergeIntervals } from '../../models/time.js';
 import { FORECAST_MS } from '../duty/person-schedule.js';
@@ -67,6 +68,9 @@ function limitsOf({ exceeded, planned, ifStaying }: HoursStatus): ForecastLimit[
   return [...as('exceeded', exceeded), ...as('planned', planned), ...as('if-staying', ifStaying ? [ifStaying] : [])];
 }
 
+/** All consoles share these texts, which are slow to make. */
+const lastGrid = lastResult<string[]>();
+
 /** Now, then every half hour on the clock. */
 function pointsOf(
   levels: LevelThresholds,
@@ -74,13 +78,16 @@ function pointsOf(
   qualityAt: (timeMs: number) => Quality,
 ): ForecastPoint[] {
   const gridMs = Math.floor(timeMs / STEP_MS) * STEP_MS;
-  return Array.from({ length: FORECAST_MS / STEP_MS + 1 }, (_, step): ForecastPoint => {
+  const grid = lastGrid([gridMs], () =>
+    Array.from({ length: FORECAST_MS / STEP_MS + 1 }, (_, step) => formatUtc(gridMs + step * STEP_MS)),
+  );
+  return grid.with(0, formatUtc(timeMs)).map((time, step): ForecastPoint => {
     const pointMs = Math.max(timeMs, gridMs + step * STEP_MS);
     const projection = project(pointMs);
-    const { kss, kssLow, kssHigh, point } = projection;
-    const common = { time: formatUtc(pointMs), awake: point.awake, onDuty: point.onDuty };
-    if (!point.awake) return { ...common, level: 'unknown', kss: null, kssLow: null, kssHigh: null };
+    const { kss, kssLow, kssHigh } = projection;
+    const { awake, onDuty } = projection.point;
+    if (!awake) return { time, awake, onDuty, level: 'unknown', kss: null, kssLow: null, kssHigh: null };
     const level = publishedLevel(levelFrom(projection, levels), qualityAt(pointMs));
-    return { ...common, level, kss, kssLow, kssHigh };
+    return { time, awake, onDuty, level, kss, kssLow, kssHigh };
   });
 }

@@ -25,13 +25,17 @@ export function nearestDuty(parts: DutyParts, operator: string, timeMs: number):
     rank: (isSignedIn ? 0 : 2) + (hasConsole(config, console) ? 0 : 1),
   });
   const duties = [
-    ...signIns.ofOperator(operator, timeMs).map(({ console, startMs, endMs }) => {
-      const lapsesMs = startMs + config.duty.signInLapsesAfter;
-      return at(console, { startMs, endMs: Math.min(endMs ?? Infinity, lapsesMs) }, endMs === null);
-    }),
+    ...signIns
+      .ofOperator(operator, timeMs)
+      .filter(({ endMs }) => (endMs ?? timeMs) >= span.startMs)
+      .map(({ console, startMs, endMs }) => {
+        const lapsesMs = startMs + config.duty.signInLapsesAfter;
+        return at(console, { startMs, endMs: Math.min(endMs ?? Infinity, lapsesMs) }, endMs === null);
+      }),
     ...presence
       .ofOperator(operator, timeMs)
-      .flatMap((heard) => (hasConsole(config, heard.console) ? at(heard.console, heard) : [])),
+      .filter(({ console, endMs }) => endMs >= span.startMs && hasConsole(config, console))
+      .map((heard) => at(heard.console, heard)),
     ...plan.roster.shiftsOf(operator, span).flatMap((shift) => consolesOf(parts, shift).map(({ id }) => at(id, shift))),
     // A shift with a `place` may be at a console that no agent has.
     ...otherRosters(parts, operator).flatMap(({ console, shifts }) =>

@@ -14,7 +14,7 @@ import type { Query } from '../../messages/queries/requests.js';
 import { byStart, cutTo } from '../../models/bands.js';
 import { clamp } from '../../models/clamp.js';
 import { staysIn } from '../../models/level-time.js';
-import { type Interval, MS_PER_HOUR, mergeIntervals } from '../../models/time.js';
+import { type Interval, MS_PER_HOUR } from '../../models/time.js';
 import { episodesIn } from '../../store/alarm-log.js';
 import { History } from '../../store/history.js';
 import { buildForecast } from '../console/forecast.js';
@@ -100,7 +100,7 @@ export class Answerer {
   private staysOf(operator: string, points: Timeline['points'], range: Interval): Timeline['shifts'] {
     const stays = [...new Set(points.map(({ console }) => console))].flatMap((console) => {
       const own = points.filter((point) => point.console === console);
-      const heard = mergeIntervals(this.history.of('console', console, range));
+      const heard = this.history.spellsAt(console, range);
       return staysIn(own, heard).map((stay) => ({ ...stay, operator, console }));
     });
     return stays.sort(byStart);

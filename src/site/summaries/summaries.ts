@@ -140,7 +140,7 @@ export class Summaries {
     const [unread] = cutTo([this.unread(nowMs)], range);
     return mergeIntervals([
       ...this.store.uptime(console, range),
-      ...(unread ? this.history.of('console', console, unread) : []),
+      ...(unread ? this.history.spellsAt(console, unread) : []),
     ]);
   }
 
