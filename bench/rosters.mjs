@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { strToU8, zipSync } from 'fflate';
 import { readRoster } from '../dist/roster/read-roster.js';
+import { irregularRoster } from '../testkit/irregular-roster.mjs';
 
 const CYCLE = 'DDNN----';
 const range = (length) => Array.from({ length }, (_, index) => index);
@@ -57,6 +58,7 @@ const crew = (index) =>
 
 const FILES = {
   'list.csv': () => csv(list()),
+  'irregular.csv': () => irregularRoster({ people: people.length }),
   'grid.csv': () => csv(grid()),
   'list.xlsx': () => xlsx(list()),
   'grid.xlsx': () => xlsx(grid()),
