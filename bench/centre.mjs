@@ -105,10 +105,10 @@ async function stop() {
   await agent.exited;
 }
 
-async function skipTo(timeMs) {
+async function skipTo(timeMs, stepMs = STEP_MS) {
   while (nowMs < timeMs) {
     const houseworkMs = nowMs - ((nowMs - START_MS - 1000) % HOUR_MS) + HOUR_MS;
-    nowMs = Math.min(timeMs, nowMs + STEP_MS, houseworkMs);
+    nowMs = Math.min(timeMs, nowMs + stepMs, houseworkMs);
     await checkInUpTo(nowMs);
     agent.send({ stopAtMs: nowMs });
     await reached(nowMs);
@@ -150,6 +150,8 @@ async function timePage(name, path, body) {
 }
 
 async function timeBoard() {
+  // Longer steps outlast an estimate, and a report would list each as a gap.
+  await skipTo(nowMs + 20 * MINUTE_MS, 80_000);
   const { operator, console: desk, startMs, endMs } = shifts.find((shift) => shift.startMs > nowMs);
   const week = new URLSearchParams({ from: iso(nowMs - 7 * DAY_MS), to: iso(nowMs) });
   const cover = new URLSearchParams({ start: iso(startMs), hours: 12, console: desk, for: operator });
@@ -184,10 +186,10 @@ await stop();
 // The hourly housekeeping counts from the start, and so falls at the turn of the hour.
 nowMs += 1000;
 await start('A later start');
-await watchMemory(Number(values.days));
-// Last, so that they are those of an agent that has run for a while and has a history.
-if (values.parts.includes('minutes')) await timeMinutes();
 if (values.parts.includes('board')) await timeBoard();
+await watchMemory(Number(values.days));
+// Last, so that they are those of an agent that has warmed up.
+if (values.parts.includes('minutes')) await timeMinutes();
 await stop();
 await client.endAsync(true);
 broker.kill();

@@ -210,6 +210,7 @@ it('runs a month through the pages, and reports what happened in it', {
   await holds('from', wall(9, 21));
   await field('to').fill(wall(9, 22));
   await record();
+  await site.runTo(at(9, 20.15));
   await open('view=alarms');
   await shows(hoursAlarm, 'Working 16 h in 24 h');
   // Typed words outlast Esc and a refusal, and the refusal moves no button.
