@@ -3,7 +3,9 @@ const BLOCK_BYTES = 16;
 const MOST_NUMBERS_KEPT = 250_000;
 
 /** Stands for some text that has been encoded. */
-export type Piece = number;
+type Piece = number;
+/** One for each line. */
+export type Pieces = Int32Array;
 
 /** Output put together from pieces that are encoded once. For millions of lines it is far faster than joining strings. */
 export class ByteChunks {
@@ -25,7 +27,7 @@ export class ByteChunks {
   }
 
   /** A line for each place in the columns. The next call writes over it. */
-  lines(columns: readonly (readonly Piece[])[]): Buffer {
+  lines(columns: readonly Pieces[]): Buffer {
     const { pool, chunk } = this;
     const count = columns[0]?.length ?? 0;
     const room = chunk.byteLength - BLOCK_BYTES;
@@ -51,13 +53,13 @@ export class ByteChunks {
   }
 }
 
-export type Cells<Value> = (values: readonly Value[]) => Piece[];
+export type Cells<Value> = (values: readonly Value[]) => Pieces;
 
 /** For a column that has only a few values. Most lines repeat the one above them. */
 export function wordCells<Value>(out: ByteChunks, text: (value: Value) => string): Cells<Value> {
   const known = new Map<Value, Piece>();
   return (values) => {
-    const pieces = new Array<Piece>(values.length);
+    const pieces = new Int32Array(values.length);
     for (let at = 0, piece = 0; at < values.length; at++) {
       const value = values[at] as Value;
       if (at === 0 || value !== values[at - 1]) {
@@ -84,7 +86,7 @@ export function numberCells(out: ByteChunks, text: (value: number) => string, de
     return piece;
   };
   return (values) => {
-    const pieces = new Array<Piece>(values.length);
+    const pieces = new Int32Array(values.length);
     for (let at = 0; at < values.length; at++) {
       const value = values[at]!;
       const place = Math.min(MOST_NUMBERS_KEPT, value < 0 ? 0.5 - value * scale : 1.5 + value * scale) | 0;

@@ -5,7 +5,7 @@ import { SCHEDULE_MODELS } from '../models/schedule/catalogue.js';
 import { type ForecastColumns, type ForecastField, forecastBlocks, periodOf } from '../roster/planning/forecast.js';
 import { limitsExceeded, ruleIdsByStep } from '../roster/planning/limits.js';
 import { type Method, nameAndIdOf, type Person } from '../roster/planning/person.js';
-import { ByteChunks, type Cells, numberCells, type Piece, wordCells } from './byte-chunks.js';
+import { ByteChunks, type Cells, numberCells, type Pieces, wordCells } from './byte-chunks.js';
 import { LocalTime } from './local-time.js';
 import { findingLine } from './what-if-text.js';
 
@@ -16,7 +16,7 @@ interface Layout {
   /** What stands after the time in each of this person's lines. */
   name(person: Person): string;
   readonly times: readonly string[];
-  cells(columns: ForecastColumns, first: number, end: number): Piece[][];
+  cells(columns: ForecastColumns, first: number, end: number): Pieces[];
   /** What ends a line, given the rules that are exceeded then. */
   ending(ruleIds: readonly string[]): string;
 }
@@ -45,7 +45,7 @@ const FIELDS = Object.keys(FIGURES) as ForecastField[];
 function figures(
   out: ByteChunks,
   cell: (field: ForecastField, value: unknown) => string,
-): (columns: ForecastColumns) => Piece[][] {
+): (columns: ForecastColumns) => Pieces[] {
   const cells = FIELDS.map((field) => {
     const decimals = FIGURES[field];
     const text = (value: unknown): string => cell(field, value);
@@ -64,13 +64,13 @@ const json = (out: ByteChunks, timesMs: readonly number[], { hours }: Method): L
 
 function csv(out: ByteChunks, timesMs: readonly number[], { timezone, hours }: Method): Layout {
   const local = new LocalTime(timezone);
-  const localTimes = timesMs.map((timeMs) => out.piece(`,${local.stamp(timeMs)}`));
+  const localTimes = Int32Array.from(timesMs, (timeMs) => out.piece(`,${local.stamp(timeMs)}`));
   const cells = figures(out, (_, value) => `,${Number.isNaN(value) ? '' : value}`);
   return {
     header: `time,operator,${FIELDS.join(',')},localTime${hours ? ',limitsExceeded' : ''}\n`,
     times: timesMs.map((timeMs) => formatUtc(timeMs)),
     name: ({ operator }) => `,${csvText(operator)}`,
-    cells: (columns, first, end) => [...cells(columns), localTimes.slice(first, end)],
+    cells: (columns, first, end) => [...cells(columns), localTimes.subarray(first, end)],
     ending: (ruleIds) => (hours ? `,${csvText(ruleIds.join(' '))}` : ''),
   };
 }
@@ -138,7 +138,7 @@ export function* forecastText(
 ): Generator<string | Buffer> {
   const out = new ByteChunks();
   const layout = LAYOUTS[format](out, timesMs, method);
-  const times = layout.times.map((time) => out.piece(time));
+  const times = Int32Array.from(layout.times, (time) => out.piece(time));
   const endings = wordCells(out, (ruleIds?: string) => `${layout.ending(JSON.parse(ruleIds ?? '[]'))}\n`);
   yield layout.header;
   for (const person of people) {
@@ -147,9 +147,9 @@ export function* forecastText(
     const name = out.piece(layout.name(person));
     if (layout.heading) yield layout.heading(person, limits);
     for (const { first, end, columns } of forecastBlocks(person, method, timesMs)) {
-      const names = new Array<Piece>(end - first).fill(name);
+      const names = new Int32Array(end - first).fill(name);
       const cells = layout.cells(columns, first, end);
-      yield out.lines([times.slice(first, end), names, ...cells, endings(ruleIds.slice(first, end))]);
+      yield out.lines([times.subarray(first, end), names, ...cells, endings(ruleIds.slice(first, end))]);
     }
   }
 }

@@ -53,8 +53,6 @@ function spansIn(known: Span, intervals: readonly Interval[] = []): Span[] {
   return spans;
 }
 
-const roomLux = (): number => ROOM_LUX;
-
 /** The sleep behind a prediction, and the same as a model sees it. */
 export function planTimeline(
   request: ScheduleRequest,
@@ -80,7 +78,7 @@ export function planTimeline(
       .map(({ timeMs, doseMg }) => ({ timeH: timeMs / MS_PER_HOUR, doseMg }))
       .sort((a, b) => a.timeH - b.timeH),
     sleepPace: DEFAULT_SLEEP_PROFILE.sleepNeedHours / profile.sleepNeedHours,
-    luxFrom: roomLux,
+    luxFrom: () => ROOM_LUX,
   };
   return { plan, timeline };
 }

@@ -44,7 +44,6 @@ function minorityShare(naps: readonly Nap[]): (timeH: number) => number {
 type BasisChange = { readonly timeH: number; readonly basis: SleepBasis };
 
 function latestBasis(changes: BasisChange[]): SleepPlan['basisAt'] {
-  if (changes.length === 0) return () => 'assumed';
   const times = new TimeIndex(changes.sort((a, b) => a.timeH - b.timeH).map(({ timeH }) => timeH));
   const bases: SleepBasis[] = ['assumed', ...changes.map(({ basis }) => basis)];
   return (timeH) => bases[times.at(timeH) + 1]!;

@@ -22,15 +22,7 @@ export interface Timeline extends Span {
 /** Ordinary indoor light. */
 export const ROOM_LUX = 150;
 
-/** An unbroken stretch of sleep or of waking. */
-export interface Episode extends Span {
-  readonly asleep: boolean;
-}
-
-export const episodesOf = (timeline: Timeline): Episode[] =>
-  timeline.sleep.split(timeline).map(({ startH, endH, inside }) => ({ startH, endH, asleep: inside }));
-
-/** The same by number, for a prediction that is kept: it holds no object for each. */
+/** A timeline's unbroken stretches of sleep and of waking, by number, so that a prediction holds no object for each. */
 export class Episodes {
   readonly count: number;
   private readonly cuts: readonly number[];

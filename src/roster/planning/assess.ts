@@ -1,3 +1,4 @@
+import { cutTo } from '../../models/bands.js';
 import type { HoursFinding } from '../../models/hours/check-hours.js';
 import {
   type Level,
@@ -13,7 +14,7 @@ import { round } from '../../models/rounding.js';
 import type { SchedulePrediction } from '../../models/schedule/predict.js';
 import { floorOf } from '../../models/schedule/short-sleep.js';
 import { sum } from '../../models/statistics.js';
-import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, mergeIntervals, overlaps } from '../../models/time.js';
+import { type Interval, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, mergeIntervals } from '../../models/time.js';
 import { limitsExceeded } from './limits.js';
 import { doubtAt, type Method, type Person, predictFor, rosterDoubts } from './person.js';
 
@@ -111,9 +112,7 @@ export function assessShift(
 
 /** The parts of `spans` that lie in `period`, with those that touch joined up. */
 export const within = (spans: readonly Interval[], period: Interval): Interval[] =>
-  mergeIntervals(spans.filter((span) => overlaps(span, period)))
-    .map(({ startMs, endMs }) => ({ startMs: Math.max(startMs, period.startMs), endMs: Math.min(endMs, period.endMs) }))
-    .filter((span) => hoursOf(span) > 0);
+  mergeIntervals(cutTo(spans, period));
 
 function wakingPeriods({ sleeps }: SchedulePrediction, period: Interval): Interval[] {
   const wakings = [period.startMs, ...sleeps.map(({ endMs }) => endMs)];

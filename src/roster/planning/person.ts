@@ -10,7 +10,7 @@ import {
   type ScheduleRequest,
   type SleepProfile,
 } from '../../models/schedule/predict.js';
-import { type Interval, MS_PER_HOUR } from '../../models/time.js';
+import { ALL_TIME, type Interval, MS_PER_HOUR } from '../../models/time.js';
 import { directoryOf } from '../directory-of.js';
 import type { HoursPolicy } from '../hours-rules/policy.js';
 import type { LoggedDose } from '../read-caffeine-log.js';
@@ -53,7 +53,6 @@ export interface Records {
 }
 
 const LONGEST_DUTY_HOURS = 48;
-const ALL_TIME: Interval = { startMs: -Infinity, endMs: Infinity };
 
 export const nameOf = ({ operator, details }: Pick<Person, 'operator' | 'details'>): string =>
   details?.name ?? operator;

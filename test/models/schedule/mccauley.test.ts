@@ -3,7 +3,6 @@ import { seededRandom, shuffled } from '../../../src/models/learning/random.js';
 import { integrate } from '../../../src/models/schedule/integrate.js';
 import { KSS_CONSTANTS, LAPSE_CONSTANTS, McCauley } from '../../../src/models/schedule/models/mccauley.js';
 import { planTimeline } from '../../../src/models/schedule/predict.js';
-import { episodesOf } from '../../../src/models/schedule/timeline.js';
 
 const HOUR_MS = 3_600_000;
 const FROM_MS = Date.UTC(2027, 2, 8);
@@ -12,7 +11,7 @@ const FROM_MS = Date.UTC(2027, 2, 8);
 function plainlySolved(timeline, { floor, alphaWake, alphaSleep, criticalWakeH, xi, muWake, rested }) {
   const etaSleep = (0.0126 * criticalWakeH) / (24 - criticalWakeH);
   const pace = timeline.sleepPace;
-  const valueAt = integrate(episodesOf(timeline), rested, (state, timeH, { asleep }, slope) => {
+  const valueAt = integrate(timeline.sleep.split(timeline), rested, (state, timeH, { inside: asleep }, slope) => {
     const [q, u, h, kappa] = [state[0], state[1], state[2], state[3]];
     const circadian = Math.sin((2 * Math.PI * (timeline.clock.at(timeH) - 21.2)) / 24);
     slope[0] = asleep

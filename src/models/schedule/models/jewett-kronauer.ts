@@ -1,7 +1,7 @@
 import { integrate } from '../integrate.js';
 import { kssLine } from '../kss-scale.js';
 import { atEach, type ScheduleModel } from '../model.js';
-import { episodesOf, hoursAwakeAt, type Timeline } from '../timeline.js';
+import { hoursAwakeAt, type Timeline } from '../timeline.js';
 
 /** Symbols are those of the paper, with its final constants for subjective alertness. */
 export const VARIABLES = { x: 0, xc: 1, n: 2, homeostat: 3 } as const;
@@ -15,7 +15,7 @@ const INERTIA_TAU_H = 0.79;
 
 /** The light-driven pacemaker, and the homeostat that it speeds and slows. */
 export function solvePacemaker(timeline: Timeline): (timeH: number, variable: number) => number {
-  const episodes = episodesOf(timeline).map(({ startH, endH, asleep }) => ({
+  const episodes = timeline.sleep.split(timeline).map(({ startH, endH, inside: asleep }) => ({
     startH,
     endH,
     asleep,

@@ -1,8 +1,8 @@
 import { rhythm } from '../body-clock.js';
 import { kssLine } from '../kss-scale.js';
 import { atEach, type ScheduleModel } from '../model.js';
-import { indexByStart, lengthOf } from '../spans.js';
-import { type Episode, episodesOf, type Timeline } from '../timeline.js';
+import { indexByStart, lengthOf, type Span } from '../spans.js';
+import type { Timeline } from '../timeline.js';
 
 /** This model counts in minutes, and is defined by steps of one. */
 export const FULL_RESERVOIR = 2880;
@@ -38,7 +38,7 @@ function solve(timeline: Timeline, form: Form): (timeH: number) => { steady: num
   let level = BEDTIME_RESERVOIR;
   let capacity = FULL_RESERVOIR;
   let intensity = 0;
-  const levelsAsleep = (episode: Episode): Float64Array => {
+  const levelsAsleep = (episode: Span): Float64Array => {
     const minutes = lengthOf(episode) * 60;
     const levels = new Float64Array(Math.ceil(minutes) + 2).fill(level);
     for (let minute = 0; minute < minutes; minute++) {
@@ -52,10 +52,10 @@ function solve(timeline: Timeline, form: Form): (timeH: number) => { steady: num
     }
     return levels;
   };
-  const episodes = episodesOf(timeline).map((episode) => {
+  const episodes = timeline.sleep.split(timeline).map((episode) => {
     const start = { ...episode, level, intensity };
-    if (!episode.asleep) level = Math.max(0, level - USE_PER_MINUTE * 60 * lengthOf(episode));
-    return { ...start, levels: episode.asleep ? levelsAsleep(episode) : undefined };
+    if (!episode.inside) level = Math.max(0, level - USE_PER_MINUTE * 60 * lengthOf(episode));
+    return { ...start, levels: episode.inside ? levelsAsleep(episode) : undefined };
   });
   const starts = indexByStart(episodes);
 
