@@ -23,8 +23,8 @@ export interface Datagram extends Moment {
 
 /** Rides out a busy spell of the agent. The system may grant less. */
 const RECEIVE_BUFFER_BYTES = 2 ** 20;
-/** An agent that is further behind loses packets, and not all its memory. */
-const LONGEST_BACKLOG_MS = 3000;
+/** Enough for a room whose lines all begin at once. An agent that is further behind loses packets, and not all its memory. */
+const LONGEST_BACKLOG_MS = 10_000;
 
 const JOIN_REMEDY = 'Set interface to the one on the radio network, and check that it is up.';
 const REMEDIES: Readonly<Record<string, string>> = {
