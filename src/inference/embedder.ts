@@ -110,7 +110,7 @@ export class Embedder {
         fork(CHILD_PATH, {
           serialization: 'advanced',
           detached: process.platform !== 'win32',
-          execArgv: ['--expose-gc', '--max-semi-space-size=1'],
+          execArgv: ['--expose-gc'],
           stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
         }),
       );
