@@ -5,7 +5,7 @@ import { SCHEDULE_MODELS } from '../models/schedule/catalogue.js';
 import { type ForecastColumns, type ForecastField, forecastBlocks, periodOf } from '../roster/planning/forecast.js';
 import { limitsExceeded, ruleIdsByStep } from '../roster/planning/limits.js';
 import { type Method, nameAndIdOf, type Person } from '../roster/planning/person.js';
-import { ByteChunks, type Cells, numberCells, type Pieces, wordCells } from './byte-chunks.js';
+import { ByteChunks, type Cells, numberCells, wordCells } from './byte-chunks.js';
 import { LocalTime } from './local-time.js';
 import { findingLine } from './what-if-text.js';
 
@@ -16,7 +16,7 @@ interface Layout {
   /** What stands after the time in each of this person's lines. */
   name(person: Person): string;
   readonly times: readonly string[];
-  cells(columns: ForecastColumns, first: number, end: number): Pieces[];
+  cells(columns: ForecastColumns, first: number, end: number): void;
   /** What ends a line, given the rules that are exceeded then. */
   ending(ruleIds: readonly string[]): string;
 }
@@ -45,13 +45,15 @@ const FIELDS = Object.keys(FIGURES) as ForecastField[];
 function figures(
   out: ByteChunks,
   cell: (field: ForecastField, value: unknown) => string,
-): (columns: ForecastColumns) => Pieces[] {
+): (columns: ForecastColumns) => void {
   const cells = FIELDS.map((field) => {
     const decimals = FIGURES[field];
     const text = (value: unknown): string => cell(field, value);
     return (decimals === 'word' ? wordCells(out, text) : numberCells(out, text, decimals)) as Cells<unknown>;
   });
-  return (columns) => FIELDS.map((field, index) => cells[index]!(columns[field]));
+  return (columns) => {
+    for (const [index, field] of FIELDS.entries()) cells[index]!(columns[field]);
+  };
 }
 
 const json = (out: ByteChunks, timesMs: readonly number[], { hours }: Method): Layout => ({
@@ -70,7 +72,10 @@ function csv(out: ByteChunks, timesMs: readonly number[], { timezone, hours }: M
     header: `time,operator,${FIELDS.join(',')},localTime${hours ? ',limitsExceeded' : ''}\n`,
     times: timesMs.map((timeMs) => formatUtc(timeMs)),
     name: ({ operator }) => `,${csvText(operator)}`,
-    cells: (columns, first, end) => [...cells(columns), localTimes.subarray(first, end)],
+    cells(columns, first, end) {
+      cells(columns);
+      out.put(localTimes.subarray(first, end));
+    },
     ending: (ruleIds) => (hours ? `,${csvText(ruleIds.join(' '))}` : ''),
   };
 }
@@ -83,28 +88,27 @@ function tableCells(out: ByteChunks, hasOwnScale: boolean): Layout['cells'] {
   const wide = numbers((value) => fixed(value).padStart(9));
   const upTo = numbers((value) => `-${fixed(value)}`);
   const chance = numbers((value) => `${fixed(100 * value, 0).padStart(7)}%`, 2);
-  const score = numbers((value) => (hasOwnScale ? fixed(value, 2).padStart(9) : ''), 3);
+  const score = numbers((value) => fixed(value, 2).padStart(9), 3);
   const justWoken = numbers((value) => (value >= JUST_WOKEN_KSS ? '  just woken' : ''));
   const level = wordCells(out, (level: string) => level && `  ${level.padEnd(8)}`);
-  const noLapses = out.piece(fixed(null).padStart(9));
+  const noLapses = fixed(null).padStart(9);
   const asleep = { assumed: '  asleep (assumed)', reported: '  asleep (reported)' };
   return (columns) => {
     const { awake, onDuty, sleepBasis, lapses } = columns;
-    return [
-      words(awake.map((isAwake, at) => (isAwake ? (onDuty[at] ? '  duty' : '  off ') : asleep[sleepBasis[at]!]))),
-      narrow(columns.kss),
-      narrow(columns.kssLow),
-      upTo(columns.kssHigh),
-      level(columns.level.map((name, at) => (awake[at] ? name : ''))),
-      chance(columns.chanceKss7),
-      wide(lapses).map((piece, at) => (awake[at] && Number.isNaN(lapses[at]) ? noLapses : piece)),
-      wide(columns.hoursAwake),
-      wide(columns.sleepDebtHours.map((hours, at) => (awake[at] ? hours : Number.NaN))),
-      score(columns.score),
-      justWoken(columns.inertia),
-      words(onDuty.map((isOn, at) => (isOn && !awake[at] ? '  on duty' : ''))),
-      words(columns.quality.map((quality) => (quality === 'good' ? '' : '  uncertain'))),
-    ];
+    words(awake.map((isAwake, at) => (isAwake ? (onDuty[at] ? '  duty' : '  off ') : asleep[sleepBasis[at]!])));
+    narrow(columns.kss);
+    narrow(columns.kssLow);
+    upTo(columns.kssHigh);
+    level(columns.level.map((name, at) => (awake[at] ? name : '')));
+    chance(columns.chanceKss7);
+    if (lapses.every(Number.isNaN)) words(awake.map((isAwake) => (isAwake ? noLapses : '')));
+    else wide(lapses);
+    wide(columns.hoursAwake);
+    wide(columns.sleepDebtHours.map((hours, at) => (awake[at] ? hours : Number.NaN)));
+    if (hasOwnScale) score(columns.score);
+    justWoken(columns.inertia);
+    words(onDuty.map((isOn, at) => (isOn && !awake[at] ? '  on duty' : '')));
+    words(columns.quality.map((quality) => (quality === 'good' ? '' : '  uncertain')));
   };
 }
 
@@ -147,9 +151,11 @@ export function* forecastText(
     const name = out.piece(layout.name(person));
     if (layout.heading) yield layout.heading(person, limits);
     for (const { first, end, columns } of forecastBlocks(person, method, timesMs)) {
-      const names = new Int32Array(end - first).fill(name);
-      const cells = layout.cells(columns, first, end);
-      yield out.lines([times.subarray(first, end), names, ...cells, endings(ruleIds.slice(first, end))]);
+      out.put(times.subarray(first, end));
+      out.put(new Array<number>(end - first).fill(name));
+      layout.cells(columns, first, end);
+      endings(ruleIds.slice(first, end));
+      yield out.lines(end - first);
     }
   }
 }

@@ -16,6 +16,8 @@ it('gives the bytes that joining the text would, whatever the words and numbers'
       line % 9 ? round((random() - 0.5) * 10 ** (16 * random() - 3), 3) : Number.NaN,
     );
     const expected = said.map((word, line) => `${word} ${values[line]}\n`).join('');
-    expect(out.lines([words(said), numbers(values)]).equals(Buffer.from(expected))).toBe(true);
+    words(said);
+    numbers(values);
+    expect(out.lines(length).equals(Buffer.from(expected))).toBe(true);
   }
 });
