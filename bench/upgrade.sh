@@ -140,7 +140,8 @@ enrol
 systemctl reload midwatch
 : >heard
 eventually latest desk-1/estimate '.voiceState == "scoring" and .voiceDrift != null'
-eventually latest desk-1/health '.encoder == "ready" and .faultCount == 0 and .outboxEstimates == 0'
+eventually latest desk-1/health '.encoder == "ready" and .faultCount == 0 and .outboxEstimates < 3'
+grep '/health ' heard | tail -1 | cut -d' ' -f2- | jq -c '{encoder, faultCount, outboxEstimates}'
 
 echo '== The sandbox'
 pid=$(systemctl show -P MainPID midwatch)

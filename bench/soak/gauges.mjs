@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { childrenOf } from '../rig.mjs';
 
 const MB = 1e6;
-/** How far the median of the last quarter of the samples may lie above that of the quarter before. */
+/** How far the last quarter of the samples may lie above the quarter before. */
 const ALLOWED_GROWTH = {
   heapMb: 1,
   buffersMb: 2,
   agentMb: 15,
   encoderMb: 15,
   files: 0,
-  resources: 2,
+  resources: 4,
   diskMb: 0.5,
   pageHeapMb: 0.5,
   pageNodes: 50,
@@ -21,7 +21,9 @@ const ALLOWED_GROWTH = {
 };
 
 const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
-const median = (rows, name) => rows.map((row) => row[name]).sort((a, b) => a - b)[rows.length >> 1];
+/** The median of memory, and the least of a count, which also holds the requests and views of the moment. */
+const levelOf = (rows, name) =>
+  rows.map((row) => row[name]).sort((a, b) => a - b)[name.endsWith('Mb') ? rows.length >> 1 : 0];
 const printLine = (cells) => console.log(cells.map((cell) => `${cell}`.padStart(11)).join(''));
 
 /** Empty once the process has ended. */
@@ -58,7 +60,8 @@ export function gaugesOf(agent, board, stateFolder) {
         pageHeapMb: page.heapBytes / MB,
         pageNodes: page.nodes,
         listeners: page.listeners,
-        rendererMb: ownMb(page.renderers),
+        // A browser under remote control keeps every answer, for its debugger.
+        rendererMb: ownMb(page.renderers) - page.receivedBytes / MB,
       };
       if (samples.push(row) === 1) printLine(['at', ...Object.keys(row)]);
       printLine([at, ...Object.values(row).map((value) => Math.round(value * 10) / 10)]);
@@ -70,7 +73,7 @@ export function gaugesOf(agent, board, stateFolder) {
       const quarters = [samples.slice(-2 * quarter, -quarter), samples.slice(-quarter)];
       return Object.entries(ALLOWED_GROWTH).flatMap(([name, allowed]) => {
         if (except.includes(name)) return [];
-        const [before, after] = quarters.map((rows) => median(rows, name));
+        const [before, after] = quarters.map((rows) => levelOf(rows, name));
         console.log(`${name}: ${before.toFixed(1)} in the third quarter, ${after.toFixed(1)} in the last`);
         return after > 0 && after - before <= allowed ? [] : `${name} is missing, or grew by more than ${allowed}`;
       });

@@ -5,7 +5,7 @@ export const SUPERVISOR = 'sup-1';
 export const PASSWORD = 'a board that stays open';
 export const PIN = '481952';
 const LONGEST_WAIT_MS = 120_000;
-/** Each view's address, and the request or element that shows it has opened. */
+/** Each view's address, and an element that shows it has opened. */
 const VIEWS = [
   ['view=alarms', 'nav [aria-current]:has-text("Alarms")'],
   ['view=cover', 'main table'],
@@ -27,7 +27,9 @@ export async function openBoard(origin, failures) {
   await page.locator('.tile').waitFor();
   page.on('load', () => failures.add('the page was loaded again'));
   let updates = 0;
+  let receivedBytes = 0;
   page.on('response', (response) => {
+    receivedBytes += Number(response.headers()['content-length'] ?? 0);
     if (!response.ok()) failures.add(`${new URL(response.url()).pathname} answered ${response.status()}`);
     else if (response.url().includes('/api/room')) updates++;
   });
@@ -52,7 +54,7 @@ export async function openBoard(origin, failures) {
       const { nodes, jsEventListeners } = await ofPage.send('Memory.getDOMCounters');
       const { processInfo } = await ofBrowser.send('SystemInfo.getProcessInfo');
       const renderers = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
-      return { heapBytes: usedSize, nodes, listeners: jsEventListeners, renderers };
+      return { heapBytes: usedSize, nodes, listeners: jsEventListeners, renderers, receivedBytes };
     },
     close: () => browser.close(),
   };
