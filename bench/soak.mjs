@@ -36,7 +36,7 @@ const LATEST_CALL_SECONDS = 160;
 /** At the least. The first example to learn from needs 90 s of speech. */
 const WINDOWS_A_CALL = 60;
 const CHECK_INS_A_SHIFT = 4;
-/** As short as it can be, so that it acts. Learning needs the check-ins and duty of 30 shifts. */
+/** As short as it can be, so that it acts. Learning needs the check-ins and duty of 30 shifts, and the enrolments. */
 const RETENTION = {
   checkIns: '17d',
   duty: '17d',
@@ -44,7 +44,6 @@ const RETENTION = {
   shifts: '14d',
   actionLog: '1d',
   voice: '2d',
-  voiceBaseline: '14d',
 };
 
 const failures = new Set();
