@@ -12,10 +12,9 @@ import { type Interval, MS_PER_HOUR, mergeIntervals } from '../models/time.js';
 import { type LogContext, type RowReader, readLog } from './read-log.js';
 import { rowInterval, TIME_COLUMNS } from './row-interval.js';
 import { diaryDateChecker, filingOf, WHICH_DAY } from './sleep/night-dates.js';
-import { type Column, checkUnreadTitles, SLEEP_SHAPE } from './sleep/shape.js';
+import { type Column, checkUnreadTitles, isDeleted, SLEEP_SHAPE } from './sleep/shape.js';
 import { stageNamed } from './sleep/stages.js';
 import { timeAsleepReader } from './sleep/time-asleep.js';
-import { saysYes } from './unread-columns.js';
 
 const MAX_SLEEP_HOURS = 20;
 
@@ -59,7 +58,7 @@ function entryReader(table: Table<Column>, settings: LogSettings, zones: ZoneNam
   const timeAsleep = timeAsleepReader(table);
   let filedUnder = settings.nightsFiledUnder;
   return (row, clock, operator) => {
-    if (saysYes(table.cell(row, 'deleted'))) return undefined;
+    if (isDeleted(table.cell(row, 'deleted'))) return undefined;
     const cells = [table.cell(row, 'start'), table.cell(row, 'end')];
     if (cells.every(isBlank) && cells.join('') + table.cell(row, 'date') !== '') return undefined;
     const stageText = table.cell(row, 'stage');

@@ -102,14 +102,21 @@ describe('a grid', () => {
     expect(await refusal(grid('Notes', '', code))).toContain('is not a known shift code');
   });
 
-  it.each(['D (covered by bo)', 'D (swap bo)', 'D (traded w/ op-2)', 'D (bo covers)'])(
+  it.each(['D (covered by bo)', 'D (swap bo)', 'D (traded w/ op-2)', 'D (bo covers)', 'D (switching with bo)'])(
     'asks who works %s',
     async (code) => {
       expect(await refusal(grid('Notes', '', code))).toContain('unclear who works the shift');
     },
   );
 
-  it.each(['D (swap)', 'D (shift swap approved)', 'D (covering for bo)'])('takes %s for D', async (code) => {
+  it.each([
+    'D (swap)',
+    'D (shift swap approved)',
+    'D (covering for bo)',
+    'D (switching ops)',
+    'D (Switchyard B)',
+    'D (trade desk)',
+  ])('takes %s for D', async (code) => {
     expect(shiftsOf(await grid('Notes', '', code))).toContain('ann 2027-01-04 06:00 12h');
   });
 });
@@ -178,8 +185,19 @@ describe('a sleep log', () => {
     ['end,Nap Minutes', '_,0', 8],
     ['end,Deleted', '_,false', 8],
     ['end,is_deleted', '_,1', 0],
+    ['end,is_deleted', '_,t', 0],
+    ['end,is_deleted', '_,f', 8],
+    ['end,deleted_at', '_,\\N', 8],
+    ['end,deleted_at', '_,2027-01-15 09:30', 0],
+    ['end,Avoided caffeine,Voids', '_,yes,1', 8],
   ])('with %s of %s has %i h', async (titles, cells, hours) => {
     expect(await hoursSlept(titles, cells)).toBe(hours);
+  });
+
+  it.each(['FALSCH', '0001-01-01T00:00:00', '1970-01-01'])('loses no row to %s under Deleted', async (cell) => {
+    const slept = (settings = {}) => hoursSlept('end,Deleted', `_,${cell}`, settings);
+    expect(await refusal(slept())).toContain('marks this row as deleted');
+    expect(await slept({ ignoreColumns: ['Deleted'] })).toBe(8);
   });
 
   it.each([

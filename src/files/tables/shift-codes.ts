@@ -35,8 +35,9 @@ const MAX_NOTED_CHARACTERS = 500;
 /** A figure, or a word for more or fewer hours or for none. */
 const OTHER_HOURS =
   /(?<![\p{L}\d]|\p{L}-)\d|\+|\b(ot|overtime|double|extra|extend\w*|late|early|stay\w*|held|hold\w*|half|cancel\w*|declined|no.show)\b/iu;
-const EXCHANGE = /\b(swap|trade|switch|exchange|(ge)?tausch)\w*/gi;
-const EXCHANGE_REMARK = /\b(shift|day|night|pending|requested|approved|agreed|confirmed|ok)\b/gi;
+/** Switching, a switchyard and a trader are everyday words in a control room. */
+const EXCHANGE = /\b(swap\w*|(trade|exchange)[ds]?|switch(e[ds]|ing(?= w(ith)?\b))?|(ge)?tausch\w*)\b/gi;
+const EXCHANGE_REMARK = /\b(shift|day|night|desk|pending|requested|approved|agreed|confirmed|ok)\b/gi;
 
 /** A swap with a name does not say which of the two works the shift. */
 const mayNameWorker = (note: string): boolean =>

@@ -1,3 +1,4 @@
+import { InputError } from '../../errors.js';
 import { holdsCounts } from '../../files/tables/clock-text.js';
 import { SLEEP_TITLES } from '../../files/tables/columns.js';
 import { parseLengthMs, plainNumber } from '../../files/tables/length-text.js';
@@ -5,6 +6,7 @@ import { fileProblem, quoted } from '../../files/tables/problem-list.js';
 import { givesZone } from '../../files/tables/stated-zone.js';
 import type { Table, TableShape } from '../../files/tables/table.js';
 import { MS_PER_HOUR } from '../../models/time.js';
+import { saysYes } from '../unread-columns.js';
 import { stageNamed } from './stages.js';
 
 export type Column = keyof typeof SLEEP_TITLES;
@@ -63,10 +65,22 @@ const givesNap = (cell: string, title: string): boolean =>
   /[1-9]/.test(cell) &&
   !(cell === '1' && /^(is.?)?nap$/i.test(title));
 
+const WITHDRAWN = /^(deleted|removed|excluded|invalid|void(ed)?)$/i;
+const YES = /^(y(es)?|t(rue)?|x|1)$/i;
+
+/** Exports have many ways to say never, such as the year 1, and to take one for yes would lose the whole log. */
+export function isDeleted(cell: string): boolean {
+  if (!saysYes(cell) || /^(f|\\N)$/i.test(cell)) return false;
+  if (YES.test(cell) || WITHDRAWN.test(cell) || /\b20\d\d\b/.test(cell)) return true;
+  throw new InputError(
+    `It is not clear whether ${quoted(cell)} marks this row as deleted. Write yes or no, or list its column under sleepLog.ignoreColumns in the config.`,
+  );
+}
+
 const withdraws = (cell: string, title: string): boolean =>
-  /^(deleted|removed|excluded|invalid|void(ed)?)$/i.test(cell) ||
+  WITHDRAWN.test(cell) ||
   (/^(is.?)?valid$/i.test(title) && /^(no?|false|0)$/i.test(cell)) ||
-  (/delet|remov|exclu|invalid|void/i.test(title) && /^(y(es)?|true|x|1)$/i.test(cell));
+  (/delet|remov|exclu|invalid|(?<!a)void(?!s)/i.test(title) && YES.test(cell));
 
 /** Refuses a column that is not read, and could change when or how long someone slept. */
 export function checkUnreadTitles(table: Table<Column>, file: string): void {
@@ -86,5 +100,8 @@ export function checkUnreadTitles(table: Table<Column>, file: string): void {
     );
   }
   refuseIf(givesNap, 'Give each nap its own row, or list the column under sleepLog.ignoreColumns in the config.');
-  refuseIf(withdraws, 'Remove the rows that do not count, or mark them with yes in a column titled Deleted.');
+  refuseIf(
+    withdraws,
+    'Remove the rows that do not count, mark them with yes in a column titled Deleted, or list the column under sleepLog.ignoreColumns in the config.',
+  );
 }
