@@ -10,8 +10,8 @@ const REMARK =
   /(?<![\p{L}\d_.-])(cancell?ed|declined|sick|on leave|vacation|pto|ooo|out of office|absent|cover(ing|ed|s)? (for|by)|swap(ped)?|traded)(?![\p{L}\d_.-])|\((leave|off)\)|\d:\d\d|[>→]/iu;
 const BETWEEN_NAMES = / ?[&+/,;] ?| and /i;
 
-/** Unlike a comma, a space or a bare slash, these stand within nobody's id. */
-const JOINS_NAMES = /[\p{L}\d.]{2}( ?& ?| ?; ?| [+/] | and )[\p{L}\d][\p{L}\d.-]/iu;
+/** Unlike a comma, a semicolon, a space or a bare slash, these stand within nobody's id. */
+const JOINS_NAMES = /[\p{L}\d.]{2}( ?& ?| [+/] | and )[\p{L}\d][\p{L}\d.-]/iu;
 
 /** op-17 and op-2 have one shape, and Ann Smith and Bo Li another. */
 const shapeOf = (id: string): string => id.replace(/[\p{L}\p{M}]{2,}/gu, 'aa').replace(/\p{N}+/gu, '9');

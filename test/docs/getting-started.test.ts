@@ -1,9 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { jsonLines } from '../support/cli.js';
-import { freePort, rosterAroundNow, startAgent, subscribe } from '../support/service.js';
+import { freePort, startAgent, subscribe } from '../support/service.js';
 import { blockWith, readersFolder, shell } from './manual.js';
 
 const PAGE = 'docs/getting-started.md';
@@ -11,7 +9,6 @@ const PAGE = 'docs/getting-started.md';
 /** A page's agent on a free port. It finds no recorder program, so it never opens a real microphone. */
 async function runAgentOf(page: string, changes: object = {}) {
   const folder = readersFolder(page);
-  writeFileSync(join(folder, 'roster.csv'), rosterAroundNow());
   const port = await freePort();
   const settings = { ...parse(blockWith(page, 'consoles:')), embeddedBroker: { port }, ...changes };
   startAgent(folder, settings, { PATH: folder, MIDWATCH_MODEL_DIR: folder });

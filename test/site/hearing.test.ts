@@ -137,7 +137,7 @@ describe('a shared channel', () => {
     expect(['05 06:30', '05 07:00', '05 07:01'].map(after)).toEqual([null, null, 'op-17']);
   });
 
-  it('is a fault after half an hour of talk without the operator, until two turns of theirs', async () => {
+  it('is a fault after half an hour of talk without the operator, until two turns of theirs, however far apart', async () => {
     const { desk } = await enrolled(shared);
     const faultsAfter = (time: string, speaker: number, talkSeconds: number) => {
       desk.tick(time);
@@ -150,7 +150,7 @@ describe('a shared channel', () => {
       faultsAfter('04 23:00', 1, 1790),
       faultsAfter('04 23:10', 1, 10),
       faultsAfter('04 23:20', 0, 2),
-      faultsAfter('04 23:21', 0, 2),
+      faultsAfter('04 23:50', 0, 2),
       faultsAfter('05 01:00', 1, 3600),
     ]).toEqual(['', 'unrecognised', 'unrecognised', '', '']);
   });

@@ -51,7 +51,7 @@ export class Hearing {
   private awaited: AwaitedSpeech[] = [];
   private lastSureTurn: PersonSpeech | undefined;
   /** On a shared channel: who is on duty, and how much talk has passed while none of them has been recognised. */
-  private sought = { crew: '', talkMs: 0, isFound: false };
+  private sought = { crew: '', talkMs: 0, sureTurns: 0 };
   private latest: { readonly endMs: number; readonly evidence?: SpeakerEvidence } | undefined;
 
   constructor(
@@ -144,10 +144,12 @@ export class Hearing {
 
   private checkRecognition(timeMs: number): void {
     const { operators } = this.staffing.onDutyAt(timeMs);
-    if (operators.join() !== this.sought.crew) this.sought = { crew: operators.join(), talkMs: 0, isFound: false };
-    const { isFound, talkMs } = this.sought;
+    if (operators.join() !== this.sought.crew) this.sought = { crew: operators.join(), talkMs: 0, sureTurns: 0 };
+    const { sureTurns, talkMs } = this.sought;
     const isOverdue =
-      !isFound && talkMs >= UNRECOGNISED_AFTER_MS && this.enrolledAt(timeMs).some(({ id }) => operators.includes(id));
+      sureTurns < 2 &&
+      talkMs >= UNRECOGNISED_AFTER_MS &&
+      this.enrolledAt(timeMs).some(({ id }) => operators.includes(id));
     this.faults.set('unrecognised', isOverdue ? UNRECOGNISED : undefined);
   }
 
@@ -162,7 +164,7 @@ export class Hearing {
     const before = this.lastSureTurn;
     this.lastSureTurn = turn;
     const isSecond = before?.person === person && Math.abs(startMs - before.endMs) < SECOND_TURN_WITHIN_MS;
-    this.sought.isFound ||= isSecond;
+    this.sought.sureTurns++;
     if (this.whereabouts(person, startMs).atWork) this.countAsDuty(turn, [person.id]);
     else if (isSecond) for (const speech of [before, turn]) this.countAsDuty(speech, [person.id]);
   }

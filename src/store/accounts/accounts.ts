@@ -56,7 +56,7 @@ export class Accounts {
     return accounts;
   }
 
-  /** False also while `waitMs` is above 0. An unknown id takes as long as a known one. */
+  /** False also while `waitMs` is above 0. An unknown id takes as long as a known one, but for a hash from 0.1.0. */
   async verify(role: Role, id: string, secret: string): Promise<boolean> {
     if (Math.max(id.length, secret.length) > LONGEST_TEXT) return false;
     if (this.waitMs(role, id) > 0 || this.waiting >= MOST_WAITING) return false;
